@@ -1,0 +1,34 @@
+# `make lint`: formatters, linters and type checks. `make format` rewrites what the formatters object to.
+
+.PHONY: lint format lint-format lint-python lint-shell
+
+PACKAGES_lint += clang clang-format clang-tidy black flake8 mypy shellcheck $(PACKAGES_test)
+
+find_files = $(sort $(shell find .ci mk src tests bench docs examples -name node_modules -prune -o -type f -name '$(1)' -print))
+C_FILES := $(call find_files,*.c)
+H_FILES := $(call find_files,*.h)
+PYTHON_FILES := $(call find_files,*.py)
+TYPED_PYTHON_FILES := $(filter-out tests/%,$(PYTHON_FILES))
+BLACK := $(PYTHON) -m black --quiet --line-length 120
+
+lint: lint-format lint-python lint-shell $(C_FILES:%=build/tidy/%.ok)
+
+lint-format: | libraries
+	clang-format --dry-run -Werror $(C_FILES) $(H_FILES)
+
+lint-python: | libraries
+	$(BLACK) --check --diff $(PYTHON_FILES)
+	$(PYTHON) -m flake8 $(PYTHON_FILES)
+	$(if $(TYPED_PYTHON_FILES),$(PYTHON) -m mypy --cache-dir build/mypy $(TYPED_PYTHON_FILES))
+
+lint-shell: | libraries
+	shellcheck $(wildcard .ci/run) $(call find_files,*.sh)
+
+build/tidy/%.ok: % $(H_FILES) .clang-tidy | libraries
+	@mkdir -p $(@D)
+	@clang-tidy --quiet $< -- $(SOURCE_FLAGS) -Isrc/runtime -DNB_KERNEL_ISA=baseline > $@.log 2>&1 || { cat $@.log; exit 1; }
+	@touch $@
+
+format:
+	clang-format -i $(C_FILES) $(H_FILES)
+	$(BLACK) $(PYTHON_FILES)

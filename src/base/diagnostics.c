@@ -1,0 +1,108 @@
+#include "base/diagnostics.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const nb_choice nb_warnings[] = {
+    {"clipping", NB_WARN_CLIPPING, "over 1% of a field's voxels were clamped"},
+    {"aliasing", NB_WARN_ALIASING, "octaves finer than 2 voxels a cell carry over 10% of the amplitude"},
+    {"seam", NB_WARN_SEAM, "a file or a ramp does not repeat along a tiled axis"},
+    {"snapped", NB_WARN_SNAPPED, "tiling moved the first octave's cell count by over 35%"},
+    {"flat", NB_WARN_FLAT, "a noise came out constant"},
+    {"same-channels", NB_WARN_SAME_CHANNELS, "two noise channels are identical"},
+    {"large-image", NB_WARN_LARGE_IMAGE, "a PNG is over 16384 pixels on a side"},
+    {0},
+};
+
+static bool same_text(const char *a, const char *b) {
+    return a == b || (a && b && strcmp(a, b) == 0);
+}
+
+static bool is_listed(const nb_diagnostics *list, nb_place place, const char *message) {
+    for (size_t i = 0; i < list->count; i++) {
+        const nb_diagnostic *item = &list->items[i];
+        if (item->place.line == place.line && item->place.column == place.column &&
+            same_text(item->place.file, place.file) && same_text(item->place.key, place.key) &&
+            same_text(item->message, message))
+            return true;
+    }
+    return false;
+}
+
+static bool add_entry(nb_diagnostics *list, nb_place place, nb_warning warning, const char *message) {
+    if (is_listed(list, place, message))
+        return true;
+    nb_error error;
+    nb_diagnostic *items = nb_grow(list->items, list->count, sizeof *items, &error);
+    if (!items)
+        return false;
+    list->items = items;
+
+    /* One allocation holds the three strings, and starts with the message. */
+    nb_text text = {0};
+    nb_text_printf(&text, "%s%c%s%c%s", message, 0, place.file ? place.file : "", 0, place.key ? place.key : "");
+    if (!nb_text_check(&text, &error)) {
+        nb_text_free(&text);
+        return false;
+    }
+    const char *file = text.bytes + strlen(text.bytes) + 1, *key = file + strlen(file) + 1;
+    place.file = place.file ? file : NULL;
+    place.key = place.key ? key : NULL;
+    items[list->count++] = (nb_diagnostic){place, warning, text.bytes};
+    return true;
+}
+
+NB_PRINTF(5, 0)
+static void add(nb_diagnostics *list, nb_place place, nb_status status, nb_warning warning, const char *format,
+                va_list arguments) {
+    nb_text message = {0};
+    nb_text_vprintf(&message, format, arguments);
+    if (message.failed || !add_entry(list, place, warning, message.bytes)) {
+        list->incomplete = true;
+        status = NB_SYSTEM;
+    }
+    list->status = nb_status_worst(list->status, status);
+    nb_text_free(&message);
+}
+
+void nb_report(nb_diagnostics *list, nb_place place, nb_status status, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add(list, place, status, NB_NO_WARNING, format, arguments);
+    va_end(arguments);
+}
+
+void nb_report_error(nb_diagnostics *list, nb_place place, const nb_error *error) {
+    nb_report(list, place, error->status, "%s", error->message);
+}
+
+void nb_warn(nb_diagnostics *list, nb_place place, nb_warning warning, const char *format, ...) {
+    if (list->silenced & 1u << warning)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    add(list, place, list->strict ? NB_INVALID : NB_OK, warning, format, arguments);
+    va_end(arguments);
+}
+
+void nb_diagnostic_format(const nb_diagnostic *diagnostic, bool strict, nb_text *text) {
+    const nb_place *place = &diagnostic->place;
+    nb_text_add(text, place->file ? place->file : "noisebake");
+    if (place->line > 0)
+        nb_text_printf(text, ":%d:%d", place->line, place->column);
+    nb_text_add(text, diagnostic->warning == NB_NO_WARNING || strict ? ": error: " : ": warning: ");
+    if (place->key && *place->key)
+        nb_text_printf(text, "%s: ", place->key);
+    nb_text_add(text, diagnostic->message);
+    if (diagnostic->warning != NB_NO_WARNING)
+        nb_text_printf(text, " [%s]", nb_choice_name(nb_warnings, (int)diagnostic->warning));
+}
+
+void nb_diagnostics_clear(nb_diagnostics *list) {
+    for (size_t i = 0; i < list->count; i++)
+        free(list->items[i].message);
+    free(list->items);
+    *list = (nb_diagnostics){.silenced = list->silenced, .strict = list->strict};
+}

@@ -1,0 +1,38 @@
+/* A growing string. Appending never fails on the spot: check once at the end, with nb_text_check(). */
+#ifndef NB_BASE_TEXT_H
+#define NB_BASE_TEXT_H
+
+#include "base/error.h"
+
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* {0} is the empty text. `bytes` is NULL until something is appended, and then ends in a 0 that `length` leaves out. */
+typedef struct {
+    char *bytes;
+    size_t length, capacity;
+    bool failed;
+} nb_text;
+
+void nb_text_append(nb_text *text, const void *bytes, size_t count);
+void nb_text_add(nb_text *text, const char *string);
+void nb_text_printf(nb_text *text, const char *format, ...) NB_PRINTF(2, 3);
+void nb_text_vprintf(nb_text *text, const char *format, va_list arguments) NB_PRINTF(2, 0);
+
+/* Appends `string` in double quotes, escaped for JSON. The result is also safe in a YAML scalar and in an HTML script
+ * element. Bytes that are not UTF-8 become U+FFFD. */
+void nb_text_add_json(nb_text *text, const char *string);
+
+/* False if memory ran out on the way. On success `bytes` is not NULL. */
+bool nb_text_check(nb_text *text, nb_error *error);
+void nb_text_free(nb_text *text);
+
+/* A new string, to release with free(). */
+char *nb_format_string(nb_error *error, const char *format, ...) NB_PRINTF(2, 3);
+
+/* Decodes the character that a 0-terminated string starts with. Returns its length in bytes, or 0 if it is not UTF-8.
+ */
+size_t nb_utf8_decode(const char *string, uint32_t *code_point);
+
+#endif

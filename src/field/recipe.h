@@ -1,0 +1,100 @@
+/* What to bake: a checked tree of fields. Plain data, made by the preset reader or by `combine`, and never changed by
+ * baking. The maker owns all that it points to. docs/presets.md says what each key means. */
+#ifndef NB_FIELD_RECIPE_H
+#define NB_FIELD_RECIPE_H
+
+#include "base/diagnostics.h"
+#include "runtime/noisebake.h"
+#include "volume/resample.h"
+
+typedef enum { NB_FIELD_CONSTANT, NB_FIELD_NOISE, NB_FIELD_BLEND, NB_FIELD_SHAPE, NB_FIELD_FILE } nb_field_kind;
+
+typedef enum {
+    NB_BLEND_NORMAL,
+    NB_BLEND_MULTIPLY,
+    NB_BLEND_SCREEN,
+    NB_BLEND_OVERLAY,
+    NB_BLEND_ADD,
+    NB_BLEND_SUBTRACT,
+    NB_BLEND_DARKEN,
+    NB_BLEND_LIGHTEN,
+    NB_BLEND_DIFFERENCE,
+} nb_blend_mode;
+
+typedef enum { NB_SHAPE_SPHERE, NB_SHAPE_BOX, NB_SHAPE_RAMP } nb_shape_kind;
+typedef enum { NB_VECTOR_NONE, NB_VECTOR_GRADIENT, NB_VECTOR_CURL } nb_vector_kind;
+
+extern const nb_choice nb_noise_types[], nb_noise_folds[], nb_worley_features[], nb_blend_modes[], nb_shape_kinds[],
+    nb_vector_kinds[];
+
+typedef struct nb_field nb_field;
+
+typedef struct {
+    nb_blend_mode mode;
+    const nb_field *base, *top;
+    const nb_field *opacity; /* NULL for the mode's own: 0.5 for normal, 1 for the others */
+} nb_blend_def;
+
+typedef struct {
+    nb_shape_kind kind;
+    double center[3], radius;
+    bool axes[3]; /* at least one; exactly one for a ramp */
+} nb_shape_def;
+
+typedef struct {
+    size_t input; /* in nb_recipe.inputs */
+    int channel;  /* 0 to 3. Baking refuses one that the file lacks. */
+    nb_scale scale;
+} nb_file_def;
+
+struct nb_field {
+    nb_field_kind kind;
+    nb_place place;
+    union {
+        double constant;
+        nb_noise_def noise; /* baking sets its `seed` and `tile` */
+        nb_blend_def blend;
+        nb_shape_def shape;
+        nb_file_def file;
+    };
+
+    /* Applied in this order, with the clamp after `renormalize`. */
+    uint32_t seed;
+    const nb_field *warp_by; /* NULL for no warp */
+    double warp_amount[3];
+    bool renormalize, equalize, invert;
+    double levels[2], power, range[2];
+};
+
+/* A field of this kind with every default, and no children yet. */
+nb_field nb_field_defaults(nb_field_kind kind);
+
+/* A volume that `file` fields read. */
+typedef struct {
+    const char *path; /* as the process can open it */
+    nb_input_hint hint;
+    nb_place place; /* of the first field that names it */
+} nb_input;
+
+typedef struct {
+    double position;
+    uint8_t rgba[4];
+} nb_color_stop;
+
+typedef struct {
+    /* Of the result: 4 channels with `colors`, 3 with `vector`, else `field_count`. */
+    nb_volume_info info;
+
+    const nb_field *fields[NB_MAX_CHANNELS];
+    int field_count; /* 1 with `colors` or `vector` */
+    uint32_t seed;   /* the one beside `channels`, a parent to each */
+
+    const nb_color_stop *stops; /* by rising position; two at one position make a step */
+    size_t stop_count;
+    nb_vector_kind vector;
+
+    const nb_input *inputs;
+    size_t input_count;
+} nb_recipe;
+
+#endif

@@ -1,0 +1,29 @@
+/* A stored volume at another scale, repeating for ever.
+ *
+ * Stretching is linear between voxel centres, shrinking averages the covered voxels by their shares, and scale 1 does
+ * not filter. Nothing is clamped. */
+#ifndef NB_VOLUME_RESAMPLE_H
+#define NB_VOLUME_RESAMPLE_H
+
+#include "volume/stream.h"
+
+/* Output voxels per source voxel on each axis. With `fit`, whatever makes the source cover the output once. */
+typedef struct {
+    double factor[3];
+    bool fit;
+} nb_scale;
+
+typedef struct nb_resampler nb_resampler;
+
+/* `volume` must outlive it. */
+nb_resampler *nb_resampler_create(const nb_stored_volume *volume, int channel, nb_scale scale, nb_extent size,
+                                  nb_isa isa, nb_error *error);
+void nb_resampler_destroy(nb_resampler *resampler);
+
+/* Gives `count` voxels of slice `z`, from voxel number `first` of that slice. Threads may share a resampler. */
+void nb_resample(const nb_resampler *resampler, size_t first, size_t count, uint32_t z, float *values);
+
+/* All channels of `volume`, fitted to `size`. `volume` must outlive it. */
+nb_source *nb_resampled_source_open(const nb_stored_volume *volume, nb_extent size, nb_pool *pool, nb_error *error);
+
+#endif

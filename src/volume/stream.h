@@ -1,0 +1,69 @@
+/* How voxels travel: a source gives slabs of floats in z order, and one sweep hands them to any number of sinks. */
+#ifndef NB_VOLUME_STREAM_H
+#define NB_VOLUME_STREAM_H
+
+#include "base/pool.h"
+#include "volume/volume.h"
+
+/* Whole slices z to z + depth of one mip level, with one array for each channel. */
+typedef struct {
+    int level;
+    nb_extent size; /* of the whole level */
+    uint32_t z, depth;
+    const float *planes[NB_MAX_CHANNELS];
+} nb_slab;
+
+/* An implementation has this as its first member. */
+typedef struct nb_source nb_source;
+struct nb_source {
+    nb_volume_info info;
+    /* Fills info.channels planes with slices of level 0. Calls go up in z from 0, without gaps. */
+    bool (*read)(nb_source *source, uint32_t z, uint32_t depth, float *const *planes, nb_error *error);
+    void (*destroy)(nb_source *source);
+};
+
+/* An implementation has this as its first member. Sinks that make files add them to an nb_staging, whose owner commits
+ * them once every sink has finished. */
+typedef struct nb_sink nb_sink;
+struct nb_sink {
+    /* Each level's slices come in z order, in slabs of any depth. Levels may take turns. */
+    bool (*write)(nb_sink *sink, const nb_slab *slab, nb_error *error);
+    /* After the last slab. May be NULL. */
+    bool (*finish)(nb_sink *sink, nb_error *error);
+    /* With or without `finish` before it. */
+    void (*destroy)(nb_sink *sink);
+};
+
+/* Both accept NULL. */
+void nb_source_destroy(nb_source *source);
+void nb_sink_destroy(nb_sink *sink);
+
+/* Counts voxels as they are done, on the thread that called. A NULL pointer to it counts nothing. */
+typedef struct nb_progress nb_progress;
+struct nb_progress {
+    uint64_t done, total;
+    void (*changed)(nb_progress *progress); /* may be NULL */
+};
+
+void nb_progress_add(nb_progress *progress, uint64_t voxels);
+
+/* The most slices that a sweep puts in a slab, and the bytes that it holds for them. */
+uint32_t nb_slab_depth(const nb_volume_info *info);
+uint64_t nb_sweep_memory(const nb_volume_info *info);
+
+/* Reads all of `source` into each sink, then finishes each. */
+bool nb_sweep(nb_source *source, nb_sink *const *sinks, size_t count, nb_progress *progress, nb_error *error);
+
+/* Encodes slices `first` to `first + count` of a slab, counted from its start, on the pool. Rows are tightly packed,
+ * and reversed within each slice if `flip_y`. */
+void nb_encode_slices(nb_pool *pool, const nb_encoding *encoding, bool flip_y, const nb_slab *slab, uint32_t first,
+                      uint32_t count, void *voxels);
+/* Decodes stored voxels into one plane for each of the format's channels, on the pool. */
+void nb_decode_voxels(nb_pool *pool, nb_voxel_format format, const void *voxels, size_t count, float *const *planes);
+
+/* A sink that fills `volume` with level 0, in `format`, which has at least info->channels. The caller releases
+ * volume->voxels, also after a failure. */
+nb_sink *nb_memory_sink_open(const nb_volume_info *info, nb_voxel_format format, nb_pool *pool,
+                             nb_stored_volume *volume, nb_error *error);
+
+#endif

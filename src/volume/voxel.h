@@ -1,0 +1,57 @@
+/* Voxel formats, and the conversion between them and floats. Stored voxels are interleaved and little-endian. */
+#ifndef NB_VOLUME_VOXEL_H
+#define NB_VOLUME_VOXEL_H
+
+#include "base/isa.h"
+#include "base/names.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum { NB_MAX_CHANNELS = 4 };
+
+/* In order of precision. */
+typedef enum { NB_UNORM8, NB_FLOAT16, NB_UNORM16, NB_FLOAT32 } nb_sample_type;
+
+/* Three channels are read but never written. No channels stands for "not chosen". */
+typedef struct {
+    nb_sample_type type;
+    int channels;
+} nb_voxel_format;
+
+/* The twelve formats that can be written. A row's value goes through nb_voxel_format_from_choice(). */
+extern const nb_choice nb_voxel_formats[];
+nb_voxel_format nb_voxel_format_from_choice(int value);
+
+/* Such as "rgba16f" or "rgb8". */
+const char *nb_voxel_format_name(nb_voxel_format format);
+/* The smallest format of this type that can be written and holds `channels`. */
+nb_voxel_format nb_voxel_format_for(nb_sample_type type, int channels);
+
+static inline bool nb_sample_is_float(nb_sample_type type) {
+    return type == NB_FLOAT16 || type == NB_FLOAT32;
+}
+
+static inline size_t nb_sample_bytes(nb_sample_type type) {
+    return type == NB_UNORM8 ? 1 : type == NB_FLOAT32 ? 4 : 2;
+}
+
+static inline size_t nb_voxel_bytes(nb_voxel_format format) {
+    return nb_sample_bytes(format.type) * (size_t)format.channels;
+}
+
+/* How floats become stored voxels. One channel in a format of three or four is grey; other missing colours are 0, and
+ * missing alpha is 1. */
+typedef struct {
+    nb_voxel_format format;
+    int channels;   /* how many planes there are; at most format.channels */
+    bool is_vector; /* RGB lie in [-1, 1], and 8 and 16 bits store 0.5 + 0.5 c */
+    bool negate_y;  /* of a vector, for flipped rows */
+} nb_encoding;
+
+/* 8 and 16 bits hold floor(clamp(v) * max + 0.5), and 0 for a NaN. Halves round to nearest even. `voxels` needs no
+ * alignment. Decoding and encoding again gives back every bit, those of NaNs too. */
+void nb_encode_voxels(nb_isa isa, const nb_encoding *encoding, const float *const *planes, size_t count, void *voxels);
+void nb_decode_channel(nb_isa isa, nb_voxel_format format, int channel, const void *voxels, size_t count, float *plane);
+
+#endif
