@@ -1,0 +1,211 @@
+/* Fractal noise at a point. Written to be plain: this is the reference that the baker's kernels are tested against. */
+#include "lattice.h"
+
+#include <math.h>
+#include <string.h>
+
+nb_noise_def nb_noise_defaults(nb_noise_type type) {
+    nb_noise_def def;
+    memset(&def, 0, sizeof def);
+    def.type = type;
+    def.frequency = 4;
+    def.amplitude = 1;
+    def.octaves = 1;
+    def.lacunarity = 2;
+    def.gain = 0.5;
+    def.jitter = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        def.scale[axis] = 1;
+        def.tile[axis] = true;
+    }
+    return def;
+}
+
+/* A NaN gives `low`. */
+static double limit(double v, double low, double high) {
+    return v > high ? high : v > low ? v : low;
+}
+
+nb_octave nb_noise_octave(const nb_noise_def *def, int octave) {
+    nb_octave first = {def->frequency, def->amplitude};
+    nb_octave result = def->listed ? def->list[octave] : first;
+    for (int i = 0; i < octave && !def->listed; i++) {
+        result.frequency *= def->lacunarity;
+        result.amplitude *= def->gain;
+    }
+    result.amplitude = limit(result.amplitude, 0, 1e300);
+    return result;
+}
+
+static void lay_out(nb_lattice *lattice, const nb_noise_def *def, int octave) {
+    double frequency = nb_noise_octave(def, octave).frequency, cells[3];
+    for (int axis = 0; axis < 3; axis++)
+        cells[axis] = limit(frequency / def->scale[axis], 0, NB_MAX_CELLS);
+    bool coarse = (def->tile[0] && cells[0] < 4) || (def->tile[1] && cells[1] < 4);
+    lattice->turned = def->type == NB_NOISE_SIMPLEX && !coarse;
+
+    uint32_t seed = nb_reseed(nb_reseed(def->seed, 0x6e6f6900u + (uint32_t)def->type), (uint32_t)octave);
+    for (int axis = 0; axis < 3; axis++) {
+        double box = nb_simplex_form_of(lattice->turned)->box[axis], boxes = cells[axis] / box;
+        lattice->period[axis] = def->tile[axis] ? (uint32_t)limit(boxes + 0.5, 1, 2.0 * NB_MAX_CELLS) : 0;
+        lattice->boxes[axis] = def->tile[axis] ? lattice->period[axis] : boxes;
+        lattice->cells[axis] = def->tile[axis] ? lattice->period[axis] * box : cells[axis];
+        lattice->seed[axis] = nb_reseed(seed, (uint32_t)axis);
+        /* Away from 0 and a half, where the centres of voxels as fine as the cells would meet the lattice's zeros. */
+        uint32_t bits = nb_reseed(seed, 3 + (uint32_t)axis);
+        lattice->offset[axis] = 0.125 + 0.5 * (bits >> 31) + (bits & 0xffff) * (0.25 / 65536);
+    }
+}
+
+nb_noise nb_noise_make(const nb_noise_def *def) {
+    nb_noise noise;
+    memset(&noise, 0, sizeof noise);
+    noise.type = def->type;
+    noise.fold = def->fold;
+    noise.feature = def->feature;
+    noise.even_contrast = def->even_contrast;
+    noise.jitter = (float)limit(def->jitter, 0, 1);
+    noise.octaves = (int)limit(def->octaves, 1, NB_MAX_OCTAVES);
+
+    /* Amplitudes that would overflow a float shrink together. Every voxel is far outside [0, 1] either way. */
+    const double loudest = 1e12;
+    double largest = loudest;
+    for (int i = 0; i < noise.octaves; i++)
+        largest = limit(nb_noise_octave(def, i).amplitude, largest, HUGE_VAL);
+    for (int i = 0; i < noise.octaves; i++) {
+        lay_out(&noise.lattices[i], def, i);
+        noise.lattices[i].amplitude = (float)(nb_noise_octave(def, i).amplitude * (loudest / largest));
+    }
+    return noise;
+}
+
+static float lerp(float a, float b, float t) {
+    return a + (b - a) * t;
+}
+
+/* Blends the eight corners of a cell, each a value or, for Perlin noise, a slope. */
+static inline float cubic_octave(const nb_lattice *lattice, const double position[3], bool slopes) {
+    nb_tap x[2], y[2], z[2];
+    for (int i = 0; i < 2; i++) {
+        x[i] = nb_cubic_tap(lattice, 0, position[0], i);
+        y[i] = nb_cubic_tap(lattice, 1, position[1], i);
+        z[i] = nb_cubic_tap(lattice, 2, position[2], i);
+    }
+    float planes[2], lines[2], corners[2];
+    for (int k = 0; k < 2; k++) {
+        for (int j = 0; j < 2; j++) {
+            for (int i = 0; i < 2; i++) {
+                uint32_t key = x[i].key ^ y[j].key ^ z[k].key;
+                corners[i] = nb_vertex_number(key, NB_TIMES_X);
+                if (slopes)
+                    corners[i] = corners[i] * x[i].distance + nb_vertex_number(key, NB_TIMES_Y) * y[j].distance +
+                                 nb_vertex_number(key, NB_TIMES_Z) * z[k].distance;
+            }
+            lines[j] = lerp(corners[0], corners[1], nb_fade(x[0].distance));
+        }
+        planes[k] = lerp(lines[0], lines[1], nb_fade(y[0].distance));
+    }
+    return lerp(planes[0], planes[1], nb_fade(z[0].distance)) * NB_UNIT;
+}
+
+float nb_value_octave(const nb_lattice *lattice, const double position[3]) {
+    return cubic_octave(lattice, position, false);
+}
+
+float nb_perlin_octave(const nb_lattice *lattice, const double position[3]) {
+    return cubic_octave(lattice, position, true) * NB_PERLIN_SCALE;
+}
+
+float nb_simplex_octave(const nb_lattice *lattice, const double position[3]) {
+    const nb_simplex_form *form = nb_simplex_form_of(lattice->turned);
+    int64_t first = nb_simplex_first_sheet(lattice, position[2]);
+    float sum = 0;
+    for (int64_t sheet = first; sheet < first + form->sheets; sheet++) {
+        int kind = (int)nb_wrap(sheet, form->kinds);
+        nb_tap z = nb_simplex_sheet_tap(lattice, position[2], sheet);
+        for (int odd = 0; odd < 2; odd++) {
+            nb_tap x = nb_simplex_tap(lattice, 0, position[0], kind, odd);
+            nb_tap y = nb_simplex_tap(lattice, 1, position[1], kind, odd);
+            float room = NB_SIMPLEX_REACH_SQUARED - z.distance * z.distance -
+                         (x.distance * x.distance + y.distance * y.distance);
+            if (room <= 0)
+                continue;
+            uint32_t key = x.key ^ y.key ^ z.key;
+            sum += room * room * room * room *
+                   (nb_vertex_number(key, NB_TIMES_X) * x.distance + nb_vertex_number(key, NB_TIMES_Y) * y.distance +
+                    nb_vertex_number(key, NB_TIMES_Z) * z.distance);
+        }
+    }
+    return sum * (NB_SIMPLEX_SCALE * NB_UNIT);
+}
+
+/* Each cell holds one point. Distances are capped at 1, and no point outside the 27 cells around is nearer than that.
+ */
+static float worley_octave(const nb_noise *noise, const nb_lattice *lattice, const double position[3]) {
+    nb_tap taps[3][3];
+    for (int axis = 0; axis < 3; axis++)
+        for (int i = 0; i < 3; i++)
+            taps[axis][i] = nb_cubic_tap(lattice, axis, position[axis], i - 1);
+    float spread = noise->jitter * (0.5f * NB_UNIT), nearest = HUGE_VALF, second = HUGE_VALF;
+    uint32_t nearest_key = 0;
+    for (int cell = 0; cell < 27; cell++) {
+        nb_tap x = taps[0][cell % 3], y = taps[1][cell / 3 % 3], z = taps[2][cell / 9];
+        uint32_t key = x.key ^ y.key ^ z.key;
+        float dx = nb_vertex_number(key, NB_TIMES_X) * spread - (x.distance - 0.5f);
+        float dy = nb_vertex_number(key, NB_TIMES_Y) * spread - (y.distance - 0.5f);
+        float dz = nb_vertex_number(key, NB_TIMES_Z) * spread - (z.distance - 0.5f);
+        float squared = dx * dx + dy * dy + dz * dz;
+        second = squared < nearest ? nearest : squared < second ? squared : second;
+        nearest_key = squared < nearest ? key : nearest_key;
+        nearest = squared < nearest ? squared : nearest;
+    }
+    if (noise->feature == NB_WORLEY_CELL)
+        return (float)(int32_t)nb_mix(nearest_key) * NB_UNIT;
+    float f1_squared = nearest < 1 ? nearest : 1, f1 = sqrtf(f1_squared), f2 = sqrtf(second < 1 ? second : 1);
+    const float features[] = {f1, f1_squared, f2, f2 - f1};
+    return 2 * features[noise->feature & 3] - 1;
+}
+
+/* The variance of a slice follows from the weights that the lattice planes have in it. */
+float nb_even_contrast_gain(nb_noise_type type, const nb_lattice *lattice, double z) {
+    if (type == NB_NOISE_WORLEY || lattice->turned)
+        return 1;
+    if (type == NB_NOISE_SIMPLEX) {
+        float variance = 0;
+        for (int plane = 0; plane < 3; plane++) {
+            float dz = nb_simplex_sheet_tap(lattice, z, nb_simplex_first_sheet(lattice, z) + 2 * plane).distance;
+            float room = (float)limit(NB_SIMPLEX_REACH_SQUARED - dz * dz, 0, 1), cubed = room * room * room;
+            variance += cubed * cubed * cubed * (room + 10 * dz * dz);
+        }
+        return sqrtf(0.00112f / variance); /* the mean over z */
+    }
+    float f = nb_cubic_tap(lattice, 2, z, 0).distance, above = nb_fade(f), below = 1 - above;
+    float shared = lattice->period[2] == 1 ? 1.0f : 0.0f; /* both planes are the same one */
+    float variance = 1 - 2 * below * above * (1 - shared);
+    if (type == NB_NOISE_VALUE)
+        return sqrtf(0.5f / variance); /* the least over z, since any more would pass 1 */
+    below *= f;
+    above *= f - 1;
+    /* The slopes along x and y, averaged over a slice, and those along z. */
+    variance = 0.15158f * variance + below * below + above * above + 2 * shared * below * above;
+    return sqrtf(0.17816f / variance); /* the mean over z */
+}
+
+float nb_noise_sample(const nb_noise *noise, double u, double v, double w) {
+    float sum = 0;
+    for (int i = 0; i < noise->octaves; i++) {
+        const nb_lattice *lattice = &noise->lattices[i];
+        const double position[3] = {nb_lattice_position(lattice, 0, u), nb_lattice_position(lattice, 1, v),
+                                    nb_lattice_position(lattice, 2, w)};
+        float n = noise->type == NB_NOISE_VALUE     ? nb_value_octave(lattice, position)
+                  : noise->type == NB_NOISE_SIMPLEX ? nb_simplex_octave(lattice, position)
+                  : noise->type == NB_NOISE_PERLIN  ? nb_perlin_octave(lattice, position)
+                                                    : worley_octave(noise, lattice, position);
+        if (noise->even_contrast)
+            n *= nb_even_contrast_gain(noise->type, lattice, position[2]);
+        if (noise->fold != NB_FOLD_NONE)
+            n = noise->fold == NB_FOLD_BILLOW ? 2 * fabsf(n) - 1 : 1 - 2 * fabsf(n);
+        sum += lattice->amplitude * n;
+    }
+    return 0.5f + 0.5f * sum;
+}
