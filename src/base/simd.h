@@ -1,0 +1,156 @@
+/* Vectors for *_kernels.c files, which are compiled once for each instruction set.
+ *
+ * Every operation works lane by lane and rounds as IEEE 754 says, so the number of lanes changes no bit. Operators come
+ * from the compiler's vector types; the few that C lacks are here, each with a portable form. -DNB_LANES=n forces that
+ * form at any width, which tests a width that the machine does not have. */
+#ifndef NB_BASE_SIMD_H
+#define NB_BASE_SIMD_H
+
+#include <float.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+_Static_assert(FLT_EVAL_METHOD == 0, "floats must be computed as floats; on 32-bit x86 add -msse2 -mfpmath=sse");
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "stored voxels are little-endian");
+
+#define NB_PASTE(name, isa) name##_##isa
+#define NB_WITH_ISA(name, isa) NB_PASTE(name, isa)
+#define NB_KERNEL(name) NB_WITH_ISA(name, NB_KERNEL_ISA)
+
+#if !defined NB_LANES && defined __AVX512F__
+#define NB_LANES 16
+#define NB_X86(name) _mm512_##name
+#elif !defined NB_LANES && defined __AVX2__
+#define NB_LANES 8
+#define NB_X86(name) _mm256_##name
+#elif !defined NB_LANES && defined __SSE2__
+#define NB_LANES 4
+#define NB_X86(name) _mm_##name
+#elif !defined NB_LANES
+#define NB_LANES 4
+#endif
+
+#if defined NB_X86 && NB_LANES == 4
+#include <emmintrin.h>
+#elif defined NB_X86
+#include <immintrin.h>
+#endif
+
+/* For a function whose constant arguments must fold away, and a loop whose arrays must become registers. */
+#define NB_INLINE static inline __attribute__((always_inline))
+#define NB_UNROLL _Pragma("GCC unroll 16")
+
+typedef float nb_floats __attribute__((vector_size(4 * NB_LANES)));
+typedef int32_t nb_ints __attribute__((vector_size(4 * NB_LANES)));
+typedef uint32_t nb_words __attribute__((vector_size(4 * NB_LANES)));
+
+/* No load or store needs alignment. */
+typedef float nb_floats_in_memory __attribute__((vector_size(4 * NB_LANES), aligned(4)));
+typedef uint32_t nb_words_in_memory __attribute__((vector_size(4 * NB_LANES), aligned(4)));
+
+NB_INLINE nb_floats nb_load(const float *from) {
+    return *(const nb_floats_in_memory *)from;
+}
+
+NB_INLINE void nb_store(float *to, nb_floats v) {
+    *(nb_floats_in_memory *)to = v;
+}
+
+NB_INLINE nb_words nb_load_words(const uint32_t *from) {
+    return *(const nb_words_in_memory *)from;
+}
+
+NB_INLINE void nb_store_words(uint32_t *to, nb_words v) {
+    *(nb_words_in_memory *)to = v;
+}
+
+NB_INLINE nb_floats nb_splat(float v) {
+    return v - (nb_floats){0};
+}
+
+NB_INLINE nb_words nb_splat_word(uint32_t v) {
+    return v + (nb_words){0};
+}
+
+NB_INLINE nb_floats nb_to_floats(nb_ints v) {
+    return __builtin_convertvector(v, nb_floats);
+}
+
+/* Towards 0. */
+NB_INLINE nb_ints nb_to_ints(nb_floats v) {
+    return __builtin_convertvector(v, nb_ints);
+}
+
+/* `mask` is the result of a comparison. */
+NB_INLINE nb_words nb_select_words(nb_ints mask, nb_words yes, nb_words no) {
+#if defined NB_X86 && NB_LANES == 8
+    return (nb_words)_mm256_blendv_ps((nb_floats)no, (nb_floats)yes, (nb_floats)mask);
+#else
+    return ((nb_words)mask & yes) | (~(nb_words)mask & no);
+#endif
+}
+
+NB_INLINE nb_floats nb_select(nb_ints mask, nb_floats yes, nb_floats no) {
+    return (nb_floats)nb_select_words(mask, (nb_words)yes, (nb_words)no);
+}
+
+/* Both give `b` if either is a NaN, and between 0 and -0. */
+NB_INLINE nb_floats nb_min(nb_floats a, nb_floats b) {
+#ifdef NB_X86
+    return NB_X86(min_ps)(a, b);
+#else
+    return nb_select(a < b, a, b);
+#endif
+}
+
+NB_INLINE nb_floats nb_max(nb_floats a, nb_floats b) {
+#ifdef NB_X86
+    return NB_X86(max_ps)(a, b);
+#else
+    return nb_select(a > b, a, b);
+#endif
+}
+
+/* To [0, 1]. A NaN and -0 give 0. */
+NB_INLINE nb_floats nb_clamp(nb_floats v) {
+    return nb_min(nb_max(v, nb_splat(0)), nb_splat(1));
+}
+
+NB_INLINE nb_floats nb_abs(nb_floats v) {
+    return (nb_floats)((nb_words)v & 0x7fffffffu);
+}
+
+NB_INLINE nb_floats nb_sqrt(nb_floats v) {
+#ifdef NB_X86
+    return NB_X86(sqrt_ps)(v);
+#else
+    NB_UNROLL
+    for (int lane = 0; lane < NB_LANES; lane++)
+        v[lane] = __builtin_sqrtf(v[lane]);
+    return v;
+#endif
+}
+
+/* Exactly `a` where `b` equals it. */
+NB_INLINE nb_floats nb_lerp(nb_floats a, nb_floats b, nb_floats t) {
+    return a + (b - a) * t;
+}
+
+/* Whether any lane of a comparison holds. */
+NB_INLINE bool nb_any(nb_ints mask) {
+#if defined NB_X86 && NB_LANES == 16
+    return _mm512_movepi32_mask((__m512i)mask) != 0;
+#elif defined NB_X86
+    return NB_X86(movemask_ps)((nb_floats)mask) != 0;
+#else
+    int32_t any = 0;
+    NB_UNROLL
+    for (int lane = 0; lane < NB_LANES; lane++)
+        any |= mask[lane];
+    return any != 0;
+#endif
+}
+
+#endif

@@ -1,0 +1,65 @@
+#include "field/recipe.h"
+
+const nb_choice nb_noise_types[] = {
+    {"value", NB_NOISE_VALUE, "random greys at the lattice's points, blended: soft and blocky"},
+    {"simplex", NB_NOISE_SIMPLEX, "round blobs, with little trace of a grid"},
+    {"perlin", NB_NOISE_PERLIN, "random slopes at the lattice's points: the classic cloud"},
+    {"worley", NB_NOISE_WORLEY, "the distance to scattered points: cells and bubbles"},
+    {0},
+};
+
+const nb_choice nb_noise_folds[] = {
+    {"none", NB_FOLD_NONE, "each octave as it is"},
+    {"billow", NB_FOLD_BILLOW, "2 abs(n) - 1: puffs with dark creases"},
+    {"ridged", NB_FOLD_RIDGED, "1 - 2 abs(n): sharp bright veins"},
+    {0},
+};
+
+const nb_choice nb_worley_features[] = {
+    {"f1", NB_WORLEY_F1, "the distance to the nearest point"},
+    {"f1-squared", NB_WORLEY_F1_SQUARED, "that distance squared, which rounds off the centres"},
+    {"f2", NB_WORLEY_F2, "the distance to the second nearest point"},
+    {"f2-f1", NB_WORLEY_F2_F1, "the second less the first: dark walls between cells"},
+    {"cell", NB_WORLEY_CELL, "one random grey for each cell"},
+    {0},
+};
+
+const nb_choice nb_blend_modes[] = {
+    {"normal", NB_BLEND_NORMAL, "the top; an even mix unless opacity is given"},
+    {"multiply", NB_BLEND_MULTIPLY, "base times top: darkens"},
+    {"screen", NB_BLEND_SCREEN, "1 - (1 - base)(1 - top): lightens"},
+    {"negative-multiply", NB_BLEND_SCREEN, NULL},
+    {"overlay", NB_BLEND_OVERLAY, "multiplies where the base is dark and screens where it is light"},
+    {"add", NB_BLEND_ADD, "base + top"},
+    {"subtract", NB_BLEND_SUBTRACT, "base - top"},
+    {"darken", NB_BLEND_DARKEN, "the darker of the two"},
+    {"lighten", NB_BLEND_LIGHTEN, "the lighter of the two"},
+    {"difference", NB_BLEND_DIFFERENCE, "abs(base - top)"},
+    {0},
+};
+
+const nb_choice nb_shape_kinds[] = {
+    {"sphere", NB_SHAPE_SPHERE, "1 at the centre, falling to 0 at the radius"},
+    {"box", NB_SHAPE_BOX, "1 at the centre, falling to 0 at a cube's faces"},
+    {"ramp", NB_SHAPE_RAMP, "rises from 0 to 1 along one axis"},
+    {0},
+};
+
+const nb_choice nb_vector_kinds[] = {
+    {"curl", NB_VECTOR_CURL, "a swirling flow with no sources or sinks"},
+    {"gradient", NB_VECTOR_GRADIENT, "the direction in which the field rises"},
+    {0},
+};
+
+nb_field nb_field_defaults(nb_field_kind kind) {
+    nb_field field = {.kind = kind, .levels = {0, 1}, .power = 1, .range = {0, 1}};
+    if (kind == NB_FIELD_NOISE)
+        field.noise = nb_noise_defaults(NB_NOISE_VALUE);
+    if (kind == NB_FIELD_BLEND)
+        field.blend = (nb_blend_def){.mode = NB_BLEND_NORMAL};
+    if (kind == NB_FIELD_SHAPE)
+        field.shape = (nb_shape_def){NB_SHAPE_SPHERE, {0.5, 0.5, 0.5}, 0.5, {true, true, true}};
+    if (kind == NB_FIELD_FILE)
+        field.file = (nb_file_def){.scale = {{1, 1, 1}, false}};
+    return field;
+}

@@ -1,0 +1,225 @@
+#include "volume/resample.h"
+
+#include "base/checked.h"
+#include "base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { RUN = 256, TASK_VOXELS = 1 << 13 };
+
+/* The source voxels behind one output voxel, along one axis: `count` from `first` on, wrapping. A box wider than the
+ * source covers each of its voxels many times; that is folded into the weights, so `count` is at most side + 1. */
+typedef struct {
+    uint32_t first, count;
+    uint32_t heavy;               /* those up to this one weigh `lap` more */
+    double head, body, lap, tail; /* the weights of the first, of the others, and of the last */
+} footprint;
+
+struct nb_resampler {
+    const nb_stored_volume *volume;
+    int channel;
+    nb_isa isa;
+    nb_extent size;
+    bool unfiltered;
+    footprint *footprints[3];
+    footprint storage[];
+};
+
+static double whole_part(double v) {
+    double whole = (double)(int64_t)v;
+    return whole > v ? whole - 1 : whole;
+}
+
+static uint32_t wrapped(double index, uint32_t side) {
+    return (uint32_t)(((int64_t)index % side + side) % side);
+}
+
+static footprint stretched(double position, uint32_t side) {
+    double below = whole_part(position), fraction = position - below;
+    return (footprint){
+        .first = wrapped(below, side), .count = fraction > 0 ? 2 : 1, .head = 1 - fraction, .tail = fraction};
+}
+
+static footprint shrunk(double from, double to, uint32_t side) {
+    double first = whole_part(from), last = -whole_part(-to) - 1, share = 1 / (to - from);
+    footprint result = {.first = wrapped(first, side), .head = (first + 1 - from) * share};
+    uint64_t between = (uint64_t)NB_MAX(last - first - 1, 0), laps = between / side;
+    if (laps == 0) {
+        result.count = (uint32_t)(last - first) + 1;
+        result.body = share;
+        result.tail = (to - last) * share;
+        return result;
+    }
+    result.count = side + 1;
+    result.heavy = (uint32_t)(between % side);
+    result.body = (double)laps * share;
+    result.lap = share;
+    result.tail = (to - last) * share;
+    return result;
+}
+
+static double weight_of(const footprint *f, uint32_t i) {
+    if (i == 0)
+        return f->head;
+    if (f->lap == 0)
+        return i + 1 == f->count ? f->tail : f->body;
+    return f->body + (i <= f->heavy ? f->lap : i == f->heavy + 1 ? f->tail : 0);
+}
+
+static void lay_footprints(footprint *footprints, uint32_t count, uint32_t side, double factor, bool fit) {
+    /* Past this a voxel is the mean of the whole axis, to more places than a float has. */
+    factor = NB_MAX(factor, 0x1p-36);
+    double above = fit ? side : 1, below = fit ? count : factor;
+    for (uint32_t i = 0; i < count; i++)
+        footprints[i] = above <= below ? stretched((i + 0.5) * above / below - 0.5, side)
+                                       : shrunk(i * above / below, (i + 1) * above / below, side);
+}
+
+nb_resampler *nb_resampler_create(const nb_stored_volume *volume, int channel, nb_scale scale, nb_extent size,
+                                  nb_isa isa, nb_error *error) {
+    nb_resampler *resampler = nb_allocate(nb_resampler_memory(size), 1, error);
+    if (!resampler)
+        return NULL;
+    *resampler = (nb_resampler){.volume = volume, .channel = channel, .isa = isa, .size = size, .unfiltered = true};
+    footprint *next = resampler->storage;
+    for (int axis = 0; axis < 3; axis++) {
+        uint32_t side = volume->info.size.side[axis];
+        resampler->footprints[axis] = next;
+        lay_footprints(next, size.side[axis], side, scale.factor[axis], scale.fit);
+        resampler->unfiltered &= scale.fit ? side == size.side[axis] : scale.factor[axis] == 1;
+        next += size.side[axis];
+    }
+    return resampler;
+}
+
+uint64_t nb_resampler_memory(nb_extent size) {
+    return sizeof(nb_resampler) + ((uint64_t)size.side[0] + size.side[1] + size.side[2]) * sizeof(footprint);
+}
+
+void nb_resampler_destroy(nb_resampler *resampler) {
+    free(resampler);
+}
+
+/* `count` voxels of a source row from `x` on, wrapping on every axis. */
+static void read_row(const nb_resampler *resampler, size_t x, size_t y, size_t z, size_t count, float *values) {
+    const nb_volume_info *info = &resampler->volume->info;
+    size_t width = info->size.side[0], height = info->size.side[1], bytes = nb_voxel_bytes(info->format);
+    const char *row =
+        (const char *)resampler->volume->voxels + (z % info->size.side[2] * height + y % height) * width * bytes;
+    x %= width;
+    size_t lap = NB_MIN(count, width), before_edge = NB_MIN(lap, width - x);
+    nb_decode_channel(resampler->isa, info->format, resampler->channel, row + x * bytes, before_edge, values);
+    nb_decode_channel(resampler->isa, info->format, resampler->channel, row, lap - before_edge, values + before_edge);
+    for (size_t i = lap; i < count; i++)
+        values[i] = values[i - width];
+}
+
+/* The source filtered along y and z, for a stretch of x that moves on as it is needed. */
+typedef struct {
+    const nb_resampler *resampler;
+    const footprint *y, *z;
+    uint32_t first, count; /* the stretch that `sums` holds */
+    double sums[RUN];
+} window;
+
+static void move_window(window *w, uint32_t first, uint32_t count) {
+    w->first = first;
+    w->count = count;
+    memset(w->sums, 0, count * sizeof *w->sums);
+    for (uint32_t k = 0; k < w->z->count; k++) {
+        for (uint32_t j = 0; j < w->y->count; j++) {
+            float row[RUN];
+            double weight = weight_of(w->z, k) * weight_of(w->y, j);
+            read_row(w->resampler, first, w->y->first + j, w->z->first + k, count, row);
+            for (uint32_t i = 0; i < count; i++)
+                w->sums[i] += weight * row[i];
+        }
+    }
+}
+
+/* Sums are doubles, so that a constant stays that constant. */
+static void filter_row(const nb_resampler *resampler, size_t x, size_t y, uint32_t z, size_t count, float *values) {
+    uint32_t side = resampler->volume->info.size.side[0];
+    window w;
+    w.resampler = resampler;
+    w.y = &resampler->footprints[1][y];
+    w.z = &resampler->footprints[2][z];
+    w.first = w.count = 0;
+    for (size_t done = 0; done < count; done++) {
+        const footprint *f = &resampler->footprints[0][x + done];
+        double sum = 0;
+        for (uint32_t i = 0, at = f->first; i < f->count; i++, at = at + 1 == side ? 0 : at + 1) {
+            if (at < w.first || at >= w.first + w.count)
+                move_window(&w, at, (uint32_t)NB_MIN(NB_MIN(RUN, side - at), (count - done) * f->count));
+            sum += weight_of(f, i) * w.sums[at - w.first];
+        }
+        values[done] = (float)sum;
+    }
+}
+
+void nb_resample(const nb_resampler *resampler, size_t first, size_t count, uint32_t z, float *values) {
+    size_t width = resampler->size.side[0];
+    for (size_t done = 0, run; done < count; done += run) {
+        size_t x = (first + done) % width, y = (first + done) / width;
+        run = NB_MIN(count - done, width - x);
+        if (resampler->unfiltered)
+            read_row(resampler, x, y, z, run, values + done);
+        else
+            filter_row(resampler, x, y, z, run, values + done);
+    }
+}
+
+typedef struct {
+    nb_source source;
+    nb_pool *pool;
+    nb_resampler *channels[NB_MAX_CHANNELS];
+    uint32_t z;
+    size_t tasks_per_slice;
+    float *const *planes;
+} resampled_source;
+
+static void resample_task(void *context, size_t index, int worker) {
+    (void)worker;
+    const resampled_source *self = context;
+    size_t slice = index / self->tasks_per_slice, first = index % self->tasks_per_slice * TASK_VOXELS;
+    size_t voxels = nb_slice_voxels(self->source.info.size);
+    for (int channel = 0; channel < self->source.info.channels; channel++)
+        nb_resample(self->channels[channel], first, NB_MIN(voxels - first, TASK_VOXELS), self->z + (uint32_t)slice,
+                    self->planes[channel] + slice * voxels + first);
+}
+
+static bool read_resampled(nb_source *source, uint32_t z, uint32_t depth, float *const *planes, nb_error *error) {
+    (void)error;
+    resampled_source *self = (resampled_source *)source;
+    self->z = z;
+    self->planes = planes;
+    nb_pool_run(self->pool, depth * self->tasks_per_slice, resample_task, self);
+    return true;
+}
+
+static void destroy_resampled(nb_source *source) {
+    resampled_source *self = (resampled_source *)source;
+    for (int channel = 0; channel < NB_MAX_CHANNELS; channel++)
+        nb_resampler_destroy(self->channels[channel]);
+    free(self);
+}
+
+nb_source *nb_resampled_source_open(const nb_stored_volume *volume, nb_extent size, nb_pool *pool, nb_error *error) {
+    resampled_source *self = nb_allocate(1, sizeof *self, error);
+    if (!self)
+        return NULL;
+    self->source = (nb_source){volume->info, read_resampled, destroy_resampled};
+    self->source.info.size = size;
+    self->pool = pool;
+    self->tasks_per_slice = (size_t)nb_divide_up(nb_slice_voxels(size), TASK_VOXELS);
+    for (int channel = 0; channel < volume->info.channels; channel++) {
+        self->channels[channel] =
+            nb_resampler_create(volume, channel, (nb_scale){.fit = true}, size, nb_pool_isa(pool), error);
+        if (!self->channels[channel]) {
+            destroy_resampled(&self->source);
+            return NULL;
+        }
+    }
+    return &self->source;
+}

@@ -1,0 +1,163 @@
+#include "volume/stream.h"
+
+#include "base/checked.h"
+#include "base/memory.h"
+
+#include <stdlib.h>
+
+/* Noise shares its hashing along z, so deep slabs are faster; past this depth the gain is small. */
+enum { DEEPEST_SLAB = 32 };
+static const uint64_t SLAB_BYTES = 32 * NB_MIB;
+
+/* Voxels to a task of encoding or decoding. */
+enum { TASK_VOXELS = 1 << 15 };
+
+void nb_source_destroy(nb_source *source) {
+    if (source)
+        source->destroy(source);
+}
+
+void nb_sink_destroy(nb_sink *sink) {
+    if (sink)
+        sink->destroy(sink);
+}
+
+void nb_progress_add(nb_progress *progress, uint64_t voxels) {
+    if (!progress)
+        return;
+    progress->done += voxels;
+    if (progress->changed)
+        progress->changed(progress);
+}
+
+static uint64_t slice_bytes(const nb_volume_info *info) {
+    return (uint64_t)nb_slice_voxels(info->size) * (uint64_t)info->channels * sizeof(float);
+}
+
+uint32_t nb_slab_depth(const nb_volume_info *info) {
+    uint64_t depth = NB_MIN(SLAB_BYTES / slice_bytes(info), DEEPEST_SLAB);
+    return (uint32_t)NB_MAX(NB_MIN(depth, info->size.side[2]), 1);
+}
+
+uint64_t nb_sweep_memory(const nb_volume_info *info) {
+    return slice_bytes(info) * nb_slab_depth(info);
+}
+
+bool nb_sweep(nb_source *source, nb_sink *const *sinks, size_t count, nb_progress *progress, nb_error *error) {
+    const nb_volume_info *info = &source->info;
+    float *floats = nb_allocate_bulk(nb_sweep_memory(info), 1, error), *planes[NB_MAX_CHANNELS] = {0};
+    if (!floats)
+        return false;
+    uint32_t most = nb_slab_depth(info);
+    nb_slab slab = {.size = info->size};
+    for (int channel = 0; channel < info->channels; channel++)
+        slab.planes[channel] = planes[channel] = floats + (size_t)channel * most * nb_slice_voxels(info->size);
+
+    bool ok = true;
+    for (; ok && slab.z < info->size.side[2]; slab.z += slab.depth) {
+        slab.depth = NB_MIN(most, info->size.side[2] - slab.z);
+        ok = source->read(source, slab.z, slab.depth, planes, error);
+        for (size_t i = 0; ok && i < count; i++)
+            ok = sinks[i]->write(sinks[i], &slab, error);
+        nb_progress_add(progress, (uint64_t)slab.depth * nb_slice_voxels(info->size));
+    }
+    nb_free_bulk(floats);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = !sinks[i]->finish || sinks[i]->finish(sinks[i], error);
+    return ok;
+}
+
+typedef struct {
+    nb_isa isa;
+    const nb_encoding *encoding;
+    bool flip_y;
+    const nb_slab *slab;
+    size_t first_row, rows, rows_per_task;
+    char *voxels;
+} encode_work;
+
+static void encode_task(void *context, size_t index, int worker) {
+    (void)worker;
+    const encode_work *work = context;
+    size_t width = work->slab->size.side[0], height = work->slab->size.side[1];
+    size_t row = index * work->rows_per_task, end = NB_MIN(row + work->rows_per_task, work->rows);
+    for (size_t run = work->flip_y ? 1 : end - row; row < end; row += run) {
+        size_t from = work->flip_y ? row - row % height + (height - 1 - row % height) : row;
+        const float *planes[NB_MAX_CHANNELS] = {0};
+        for (int channel = 0; channel < work->encoding->channels; channel++)
+            planes[channel] = work->slab->planes[channel] + (work->first_row + from) * width;
+        nb_encode_voxels(work->isa, work->encoding, planes, run * width,
+                         work->voxels + row * width * nb_voxel_bytes(work->encoding->format));
+    }
+}
+
+void nb_encode_slices(nb_pool *pool, const nb_encoding *encoding, bool flip_y, const nb_slab *slab, uint32_t first,
+                      uint32_t count, void *voxels) {
+    size_t height = slab->size.side[1];
+    encode_work work = {.isa = nb_pool_isa(pool),
+                        .encoding = encoding,
+                        .flip_y = flip_y,
+                        .slab = slab,
+                        .first_row = first * height,
+                        .rows = count * height,
+                        .rows_per_task = TASK_VOXELS / slab->size.side[0],
+                        .voxels = voxels};
+    nb_pool_run(pool, (size_t)nb_divide_up(work.rows, work.rows_per_task), encode_task, &work);
+}
+
+typedef struct {
+    nb_isa isa;
+    nb_voxel_format format;
+    const char *voxels;
+    size_t count;
+    float *const *planes;
+} decode_work;
+
+static void decode_task(void *context, size_t index, int worker) {
+    (void)worker;
+    const decode_work *work = context;
+    size_t first = index * TASK_VOXELS;
+    for (int channel = 0; channel < work->format.channels; channel++)
+        nb_decode_channel(work->isa, work->format, channel, work->voxels + first * nb_voxel_bytes(work->format),
+                          NB_MIN(work->count - first, TASK_VOXELS), work->planes[channel] + first);
+}
+
+void nb_decode_voxels(nb_pool *pool, nb_voxel_format format, const void *voxels, size_t count, float *const *planes) {
+    decode_work work = {nb_pool_isa(pool), format, voxels, count, planes};
+    nb_pool_run(pool, (size_t)nb_divide_up(count, TASK_VOXELS), decode_task, &work);
+}
+
+typedef struct {
+    nb_sink sink;
+    nb_pool *pool;
+    nb_encoding encoding;
+    char *voxels;
+} memory_sink;
+
+static bool write_to_memory(nb_sink *sink, const nb_slab *slab, nb_error *error) {
+    (void)error;
+    memory_sink *self = (memory_sink *)sink;
+    size_t offset = slab->z * nb_slice_voxels(slab->size) * nb_voxel_bytes(self->encoding.format);
+    if (slab->level == 0)
+        nb_encode_slices(self->pool, &self->encoding, false, slab, 0, slab->depth, self->voxels + offset);
+    return true;
+}
+
+static void destroy_memory_sink(nb_sink *sink) {
+    free(sink);
+}
+
+nb_sink *nb_memory_sink_open(const nb_volume_info *info, nb_voxel_format format, nb_pool *pool,
+                             nb_stored_volume *volume, nb_error *error) {
+    *volume = (nb_stored_volume){*info, nb_allocate_bulk(nb_extent_voxels(info->size), nb_voxel_bytes(format), error)};
+    volume->info.format = format;
+    volume->info.is_vector = info->is_vector && nb_sample_is_float(format.type);
+    memory_sink *self = volume->voxels ? nb_allocate(1, sizeof *self, error) : NULL;
+    if (!self)
+        return NULL;
+    *self = (memory_sink){{write_to_memory, NULL, destroy_memory_sink},
+                          pool,
+                          {.format = format, .channels = info->channels, .is_vector = info->is_vector},
+                          volume->voxels};
+    return &self->sink;
+}

@@ -1,0 +1,17 @@
+/* The vector loops behind voxel.h. */
+#ifndef NB_VOLUME_VOXEL_KERNELS_H
+#define NB_VOLUME_VOXEL_KERNELS_H
+
+#include "volume/voxel.h"
+
+/* Between floats and the packed samples of one channel. `count` is a multiple of NB_SAMPLE_GROUP. */
+enum { NB_SAMPLE_GROUP = 64 };
+
+typedef struct {
+    void (*encode[4])(const float *values, size_t count, void *samples); /* by nb_sample_type */
+    void (*decode[4])(const void *samples, size_t count, float *values);
+} nb_voxel_kernel_table;
+
+extern const nb_voxel_kernel_table NB_EACH_KERNEL(nb_voxel_kernels);
+
+#endif
