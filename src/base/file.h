@@ -2,7 +2,7 @@
 #ifndef NB_BASE_FILE_H
 #define NB_BASE_FILE_H
 
-#include "base/error.h"
+#include "base/strings.h"
 
 #include <stddef.h>
 #include <stdint.h>
@@ -28,5 +28,12 @@ typedef enum { NB_PATH_MISSING, NB_PATH_FILE, NB_PATH_FOLDER, NB_PATH_OTHER } nb
 
 /* Follows links. */
 nb_path_kind nb_path_kind_of(const char *path);
+
+/* Adds the names in a folder, sorted by their bytes, without those that start with a dot. */
+bool nb_folder_list(const char *folder, nb_strings *names, nb_error *error);
+
+/* Fills `error` with "`path`: cannot `action`: " and the system's last reason, as NB_SYSTEM. */
+void nb_error_from_system(nb_error *error, const char *path, const char *action);
+#define nb_fail_system(error, path, action) (nb_error_from_system((error), (path), (action)), false)
 
 #endif

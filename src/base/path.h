@@ -21,5 +21,7 @@ char *nb_path_beside(const char *named_in, const char *path, nb_error *error);
 
 /* One spelling for all paths to a file, whether it exists yet or not: absolute, with links followed. */
 char *nb_path_canonical(const char *path, nb_error *error);
+/* Whether `path` lies somewhere under `folder`. Both are canonical. */
+bool nb_path_is_inside(const char *folder, const char *path);
 
 #endif

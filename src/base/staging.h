@@ -2,7 +2,7 @@
  *
  * A staging holds the files of one job. Each is written beside its target, and nothing is renamed into place before
  * nb_staging_commit(). A target that is not a regular file (a pipe, /dev/null) is written to, never replaced.
- * Every error message starts with the target's path. */
+ * Only one thread at a time may use a staging and its files. Every error message starts with the target's path. */
 #ifndef NB_BASE_STAGING_H
 #define NB_BASE_STAGING_H
 
@@ -18,7 +18,7 @@ nb_staging *nb_staging_create(nb_error *error);
 /* Removes whatever was not committed. */
 void nb_staging_destroy(nb_staging *staging);
 
-/* Starts a file, making folders as needed. The staging owns it. */
+/* Starts a file. The staging owns it, and the commit makes the folders that it needs. */
 nb_staged_file *nb_staging_add(nb_staging *staging, const char *path, nb_error *error);
 /* Starts a nameless file beside `target`, for data that must wait its turn. It is never committed. */
 nb_staged_file *nb_staging_add_spool(nb_staging *staging, const char *target, nb_error *error);
@@ -31,7 +31,7 @@ bool nb_staged_append(nb_staged_file *file, const void *bytes, size_t count, nb_
 /* Appends all of `spool` to `file`. */
 bool nb_staged_append_spool(nb_staged_file *file, nb_staged_file *spool, nb_error *error);
 uint64_t nb_staged_size(const nb_staged_file *file);
-/* Ends the writing and gives back the file's descriptor, so that a job may have thousands of files. */
+/* Ends the writing, so that a job may have thousands of files and only a few descriptors. */
 bool nb_staged_close(nb_staged_file *file, nb_error *error);
 
 /* Told of each file once it is in place. `changed` is false if an identical target was left alone. */

@@ -1,0 +1,125 @@
+#define _POSIX_C_SOURCE 200809L
+#include "base/path.h"
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "base/text.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+enum { MOST_LINKS = 40 };
+
+const char *nb_path_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+const char *nb_path_extension(const char *path) {
+    const char *name = nb_path_name(path), *dot = strrchr(name, '.');
+    return dot ? dot : name + strlen(name);
+}
+
+bool nb_path_has_extension(const char *path, const char *extension) {
+    size_t length = strlen(path), tail = strlen(extension);
+    return length >= tail && strcasecmp(path + length - tail, extension) == 0;
+}
+
+char *nb_path_stem(const char *path, nb_error *error) {
+    const char *name = nb_path_name(path);
+    return nb_format_string(error, "%.*s", (int)(nb_path_extension(path) - name), name);
+}
+
+bool nb_path_is_absolute(const char *path) {
+    return path[0] == '/';
+}
+
+char *nb_path_join(const char *folder, const char *path, nb_error *error) {
+    if (nb_path_is_absolute(path) || !*folder || strcmp(folder, ".") == 0)
+        return nb_copy_string(path, error);
+    return nb_format_string(error, "%s%s%s", folder, *nb_path_name(folder) ? "/" : "", path);
+}
+
+char *nb_path_beside(const char *named_in, const char *path, nb_error *error) {
+    int folder_length = nb_path_is_absolute(path) ? 0 : (int)(nb_path_name(named_in) - named_in);
+    return nb_format_string(error, "%.*s%s", folder_length, named_in, path);
+}
+
+/* realpath() refuses what does not exist yet, so this walks the path itself. */
+typedef struct {
+    char done[PATH_MAX]; /* absolute and free of links; "" is the root */
+    char ahead[PATH_MAX];
+    int links;
+} walk;
+
+static bool fail_with(int code) {
+    errno = code;
+    return false;
+}
+
+static void go_up(walk *state) {
+    char *slash = strrchr(state->done, '/');
+    if (slash)
+        *slash = 0;
+}
+
+/* Goes into the first `length` bytes of what is ahead. If they name a link, its text takes their place. */
+static bool go_down(walk *state, size_t length) {
+    size_t end = strlen(state->done);
+    if (length > NAME_MAX || end + 1 + length >= PATH_MAX)
+        return fail_with(ENAMETOOLONG);
+    snprintf(state->done + end, PATH_MAX - end, "/%.*s", (int)length, state->ahead);
+
+    char link[PATH_MAX];
+    ssize_t got = readlink(state->done, link, sizeof link);
+    if (got < 0 && errno != EINVAL && errno != ENOENT && errno != ENOTDIR && errno != EACCES)
+        return false;
+    size_t link_length = got > 0 ? (size_t)got : 0, rest = strlen(state->ahead + length) + 1;
+    if (link_length + rest > PATH_MAX)
+        return fail_with(ENAMETOOLONG);
+    if (link_length > 0)
+        state->done[link[0] == '/' ? 0 : end] = 0;
+    memmove(state->ahead + link_length, state->ahead + length, rest);
+    memcpy(state->ahead, link, link_length);
+    return link_length == 0 || ++state->links <= MOST_LINKS || fail_with(ELOOP);
+}
+
+static bool walk_path(walk *state, const char *path) {
+    if (snprintf(state->ahead, PATH_MAX, "%s", path) >= PATH_MAX)
+        return fail_with(ENAMETOOLONG);
+    if (!nb_path_is_absolute(path) && !getcwd(state->done, PATH_MAX))
+        return false;
+    if (strcmp(state->done, "/") == 0)
+        go_up(state);
+    while (state->ahead[0]) {
+        size_t length = strcspn(state->ahead, "/");
+        if (length > 2 || strspn(state->ahead, ".") < length) {
+            if (!go_down(state, length))
+                return false;
+            continue;
+        }
+        /* A slash, "." or "..". */
+        if (length == 2)
+            go_up(state);
+        length += length == 0;
+        memmove(state->ahead, state->ahead + length, strlen(state->ahead + length) + 1);
+    }
+    return true;
+}
+
+char *nb_path_canonical(const char *path, nb_error *error) {
+    walk state = {0};
+    if (walk_path(&state, path))
+        return nb_copy_string(state.done[0] ? state.done : "/", error);
+    nb_error_from_system(error, path, "follow the path");
+    return NULL;
+}
+
+bool nb_path_is_inside(const char *folder, const char *path) {
+    size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
+    return strncmp(folder, path, length) == 0 && path[length] == '/';
+}

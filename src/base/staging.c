@@ -1,0 +1,320 @@
+/* A file is written in the nearest folder above its target that exists, which is on the same file system. So a job that
+ * fails has made no folder, and has none to take from under another bake. Data for a pipe or a device waits in TMPDIR,
+ * since writers seek and a job may yet fail. */
+#define _POSIX_C_SOURCE 200809L
+#include "base/staging.h"
+
+#include "base/checked.h"
+#include "base/file.h"
+#include "base/memory.h"
+#include "base/path.h"
+#include "base/process.h"
+#include "base/temporary.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* The first few files stay open, and so nameless, until the commit. */
+enum { FILES_KEPT_OPEN = 8, CHUNK_BYTES = 1 << 16 };
+
+typedef enum {
+    TARGET_FILE,   /* replaced */
+    TARGET_STREAM, /* written to */
+    TARGET_NULL,   /* /dev/null, for which nothing need be kept */
+} target_kind;
+
+struct nb_staged_file {
+    nb_staged_file *next;
+    nb_temporary data;
+    uint64_t size;
+    target_kind kind;
+    bool is_spool, keep_open, unchanged, placed;
+    char *target; /* canonical */
+    char *folder; /* where `data` lies */
+    char path[];  /* as given */
+};
+
+struct nb_staging {
+    nb_staged_file *first, *last;
+    size_t count;
+};
+
+nb_staging *nb_staging_create(nb_error *error) {
+    return nb_allocate(1, sizeof(nb_staging), error);
+}
+
+static void destroy_file(nb_staged_file *file) {
+    nb_temporary_remove(&file->data);
+    free(file->target);
+    free(file->folder);
+    free(file);
+}
+
+void nb_staging_destroy(nb_staging *staging) {
+    for (nb_staged_file *file = staging ? staging->first : NULL, *next; file; file = next) {
+        next = file->next;
+        destroy_file(file);
+    }
+    free(staging);
+}
+
+static bool is_same_file(const char *path, const struct stat *other) {
+    struct stat status;
+    return stat(path, &status) == 0 && status.st_dev == other->st_dev && status.st_ino == other->st_ino;
+}
+
+/* Standard output that leads to a regular file is written to as well: it may be a log, with more before and after. */
+static target_kind kind_of_target(const nb_staged_file *file, const struct stat *status) {
+    if (!S_ISREG(status->st_mode))
+        return is_same_file("/dev/null", status) ? TARGET_NULL : TARGET_STREAM;
+    bool is_standard = nb_path_is_stream(file->path, stdout) || nb_path_is_stream(file->path, stderr);
+    return is_standard || !is_same_file(file->target, status) ? TARGET_STREAM : TARGET_FILE;
+}
+
+static char *nearest_folder(const char *target, nb_error *error) {
+    char *folder = nb_copy_string(target, error);
+    for (char *slash; folder && (slash = strrchr(folder, '/')) != NULL;) {
+        slash[slash == folder] = 0;
+        if (slash == folder || nb_path_kind_of(folder) != NB_PATH_MISSING)
+            break;
+    }
+    return folder;
+}
+
+static char *spool_folder(nb_error *error) {
+    const char *folder = getenv("TMPDIR");
+    return nb_copy_string(folder && nb_path_kind_of(folder) == NB_PATH_FOLDER ? folder : "/tmp", error);
+}
+
+/* File systems without owners or modes refuse these, and only root may give a file away. */
+static void copy_permissions(int descriptor, const struct stat *old) {
+    bool owner_kept = fchown(descriptor, old->st_uid, old->st_gid) == 0;
+    bool group_kept = owner_kept || fchown(descriptor, (uid_t)-1, old->st_gid) == 0;
+    (void)group_kept;
+    fchmod(descriptor, old->st_mode & 0777);
+}
+
+static bool start_file(nb_staged_file *file, nb_error *error) {
+    struct stat old;
+    bool exists = stat(file->path, &old) == 0;
+    if (!exists && errno != ENOENT)
+        return nb_fail_system(error, file->path, "write");
+    file->target = nb_path_canonical(file->path, error);
+    if (!file->target)
+        return false;
+    exists = exists || stat(file->target, &old) == 0; /* as with "new/../old.png" */
+    if (!*nb_path_name(file->path) || (exists && S_ISDIR(old.st_mode)))
+        return nb_fail(error, NB_SYSTEM, "%s: cannot write: it is a folder", file->path);
+
+    file->kind = exists ? kind_of_target(file, &old) : TARGET_FILE;
+    if (file->kind == TARGET_NULL && !file->is_spool)
+        return true;
+    file->folder = file->kind == TARGET_FILE ? nearest_folder(file->target, error) : spool_folder(error);
+    if (!file->folder)
+        return false;
+    if (!nb_temporary_open(&file->data, file->folder))
+        return nb_fail_system(error, file->path, "write");
+    if (exists && file->kind == TARGET_FILE)
+        copy_permissions(file->data.descriptor, &old);
+    return true;
+}
+
+static nb_staged_file *add_file(nb_staging *staging, const char *path, bool is_spool, nb_error *error) {
+    size_t path_bytes = strlen(path) + 1;
+    nb_staged_file *file = nb_allocate(1, sizeof *file + path_bytes, error);
+    if (!file)
+        return NULL;
+    memcpy(file->path, path, path_bytes);
+    file->data.descriptor = -1;
+    file->is_spool = is_spool;
+    file->keep_open = is_spool || staging->count < FILES_KEPT_OPEN;
+    if (!start_file(file, error)) {
+        destroy_file(file);
+        return NULL;
+    }
+    *(staging->last ? &staging->last->next : &staging->first) = file;
+    staging->last = file;
+    staging->count += !is_spool;
+    return file;
+}
+
+nb_staged_file *nb_staging_add(nb_staging *staging, const char *path, nb_error *error) {
+    return add_file(staging, path, false, error);
+}
+
+nb_staged_file *nb_staging_add_spool(nb_staging *staging, const char *target, nb_error *error) {
+    return add_file(staging, target, true, error);
+}
+
+bool nb_staging_add_bytes(nb_staging *staging, const char *path, const void *bytes, size_t count, nb_error *error) {
+    nb_staged_file *file = nb_staging_add(staging, path, error);
+    return file && nb_staged_append(file, bytes, count, error) && nb_staged_close(file, error);
+}
+
+/* An offset of -1 writes where the descriptor stands. */
+static bool write_all(int descriptor, off_t offset, const char *bytes, size_t count) {
+    for (size_t done = 0; done < count;) {
+        ssize_t written = offset < 0 ? write(descriptor, bytes + done, count - done)
+                                     : pwrite(descriptor, bytes + done, count - done, offset + (off_t)done);
+        if (written < 0 && errno != EINTR)
+            return false;
+        done += written > 0 ? (size_t)written : 0;
+    }
+    return true;
+}
+
+bool nb_staged_write_at(nb_staged_file *file, uint64_t offset, const void *bytes, size_t count, nb_error *error) {
+    if (file->folder && !write_all(file->data.descriptor, (off_t)offset, bytes, count))
+        return nb_fail_system(error, file->path, "write");
+    if (count > 0)
+        file->size = NB_MAX(file->size, offset + count);
+    return true;
+}
+
+bool nb_staged_append(nb_staged_file *file, const void *bytes, size_t count, nb_error *error) {
+    return nb_staged_write_at(file, file->size, bytes, count, error);
+}
+
+/* Reads the next chunk of what has been written. Returns its length, or 0 after an error. */
+static size_t read_back(nb_staged_file *file, uint64_t offset, char chunk[CHUNK_BYTES], nb_error *error) {
+    ssize_t got = -1;
+    if (nb_temporary_reopen(&file->data))
+        got = pread(file->data.descriptor, chunk, (size_t)NB_MIN(file->size - offset, CHUNK_BYTES), (off_t)offset);
+    if (got > 0)
+        return (size_t)got;
+    errno = got == 0 ? EIO : errno;
+    nb_error_from_system(error, file->path, "read its temporary file");
+    return 0;
+}
+
+bool nb_staged_append_spool(nb_staged_file *file, nb_staged_file *spool, nb_error *error) {
+    char chunk[CHUNK_BYTES];
+    for (uint64_t offset = 0; offset < spool->size;) {
+        size_t count = read_back(spool, offset, chunk, error);
+        if (count == 0 || !nb_staged_append(file, chunk, count, error))
+            return false;
+        offset += count;
+    }
+    return true;
+}
+
+uint64_t nb_staged_size(const nb_staged_file *file) {
+    return file->size;
+}
+
+static bool close_data(nb_staged_file *file, nb_error *error) {
+    return !file->folder || nb_temporary_close(&file->data, file->folder) || nb_fail_system(error, file->path, "write");
+}
+
+bool nb_staged_close(nb_staged_file *file, nb_error *error) {
+    return file->keep_open || close_data(file, error);
+}
+
+/* A target that cannot be read counts as different. */
+static bool equals_target(nb_staged_file *file) {
+    nb_error ignored;
+    nb_file *old = nb_file_open(file->target, &ignored);
+    bool equal = old && nb_file_size(old) == file->size;
+    char ours[CHUNK_BYTES], theirs[CHUNK_BYTES];
+    for (uint64_t offset = 0; equal && offset < file->size;) {
+        size_t count = read_back(file, offset, ours, &ignored);
+        equal = count > 0 && nb_file_read(old, offset, theirs, count, &ignored) && memcmp(ours, theirs, count) == 0;
+        offset += count;
+    }
+    nb_file_close(old);
+    return equal;
+}
+
+static int open_stream(const char *path) {
+    FILE *standard = nb_path_is_stream(path, stdout) ? stdout : nb_path_is_stream(path, stderr) ? stderr : NULL;
+    if (standard)
+        return fflush(standard) == 0 ? dup(fileno(standard)) : -1;
+    return open(path, O_WRONLY | O_NOCTTY | O_CLOEXEC);
+}
+
+static bool pour_into_stream(nb_staged_file *file, nb_error *error) {
+    int stream = open_stream(file->path);
+    if (stream < 0)
+        return nb_fail_system(error, file->path, "write");
+    char chunk[CHUNK_BYTES];
+    bool poured = true;
+    for (uint64_t offset = 0; poured && offset < file->size;) {
+        size_t count = read_back(file, offset, chunk, error);
+        poured = count > 0 && (write_all(stream, -1, chunk, count) || nb_fail_system(error, file->path, "write"));
+        offset += count;
+    }
+    bool closed = close(stream) == 0;
+    return poured && (closed || nb_fail_system(error, file->path, "write"));
+}
+
+/* All that may take long, and so must stay open to Ctrl-C. It leaves only files that want renaming unplaced. */
+static bool settle(nb_staged_file *file, bool if_changed, nb_error *error) {
+    if (file->is_spool) {
+        nb_temporary_remove(&file->data);
+        return true;
+    }
+    if (file->kind == TARGET_STREAM && !pour_into_stream(file, error))
+        return false;
+    file->unchanged = file->kind == TARGET_FILE && if_changed && equals_target(file);
+    file->placed = file->unchanged || file->kind != TARGET_FILE;
+    if (!file->placed)
+        return nb_staged_close(file, error);
+    nb_temporary_remove(&file->data);
+    return true;
+}
+
+static bool wants_renaming(const nb_staged_file *file) {
+    return !file->is_spool && !file->placed;
+}
+
+/* Makes the folders between the temporary file and its target, and lists them in `made`. */
+static bool make_folders(nb_staged_file *file, nb_strings *made, nb_error *error) {
+    bool ready = true;
+    for (char *slash = file->target + strlen(file->folder); ready && (slash = strchr(slash + 1, '/')) != NULL;) {
+        *slash = 0;
+        if (mkdir(file->target, 0777) != 0) {
+            ready = errno == EEXIST || nb_fail_system(error, file->path, "make its folder");
+        } else if (!nb_strings_add(made, file->target, error)) {
+            rmdir(file->target);
+            ready = false;
+        }
+        *slash = '/';
+    }
+    return ready;
+}
+
+/* Whatever needs room on the disk comes before the first rename, so that a job's files change together. */
+static bool rename_all(nb_staging *staging, nb_error *error) {
+    nb_strings made = {0};
+    bool ok = true;
+    for (nb_staged_file *file = staging->first; ok && file; file = file->next)
+        ok = !wants_renaming(file) || (close_data(file, error) && make_folders(file, &made, error));
+    for (nb_staged_file *file = staging->first; ok && file; file = file->next) {
+        if (!wants_renaming(file))
+            continue;
+        file->placed = nb_temporary_rename(&file->data, file->target);
+        ok = file->placed || nb_fail_system(error, file->path, "write");
+    }
+    for (size_t i = made.count; !ok && i-- > 0;)
+        rmdir(made.items[i]);
+    nb_strings_free(&made);
+    return ok;
+}
+
+bool nb_staging_commit(nb_staging *staging, bool if_changed, nb_commit_callback *callback, void *context,
+                       nb_error *error) {
+    for (nb_staged_file *file = staging->first; file; file = file->next)
+        if (!settle(file, if_changed, error))
+            return false;
+    nb_hold_signals();
+    bool renamed = rename_all(staging, error);
+    nb_release_signals();
+    for (const nb_staged_file *file = staging->first; callback && file; file = file->next)
+        if (file->placed)
+            callback(context, file->path, file->size, !file->unchanged);
+    return renamed;
+}

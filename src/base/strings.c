@@ -1,0 +1,52 @@
+#include "base/strings.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bool nb_strings_take(nb_strings *list, char *string, nb_error *error) {
+    char **items = string ? nb_grow(list->items, list->count, sizeof *items, error) : NULL;
+    if (!items) {
+        free(string);
+        return false;
+    }
+    list->items = items;
+    items[list->count++] = string;
+    return true;
+}
+
+bool nb_strings_add(nb_strings *list, const char *string, nb_error *error) {
+    return nb_strings_take(list, nb_copy_string(string, error), error);
+}
+
+bool nb_strings_add_once(nb_strings *list, const char *string, nb_error *error) {
+    return nb_strings_contain(list, string) || nb_strings_add(list, string, error);
+}
+
+bool nb_strings_contain(const nb_strings *list, const char *string) {
+    for (size_t i = 0; i < list->count; i++)
+        if (strcmp(list->items[i], string) == 0)
+            return true;
+    return false;
+}
+
+static int compare(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+void nb_strings_sort(nb_strings *list) {
+    if (list->count > 1)
+        qsort(list->items, list->count, sizeof *list->items, compare);
+}
+
+bool nb_strings_search(const nb_strings *list, const char *string) {
+    return list->count > 0 && bsearch(&string, list->items, list->count, sizeof *list->items, compare);
+}
+
+void nb_strings_free(nb_strings *list) {
+    for (size_t i = 0; i < list->count; i++)
+        free(list->items[i]);
+    free(list->items);
+    *list = (nb_strings){0};
+}
