@@ -1,0 +1,125 @@
+/* Finds the command, and answers --help and --version. */
+#include "base/isa.h"
+#include "base/memory.h"
+#include "base/path.h"
+#include "base/process.h"
+#include "cli/arguments.h"
+#include "cli/print.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const nb_command *const commands[] = {
+    &nb_bake_command,    /* bake.c */
+    &nb_combine_command, /* combine.c */
+    &nb_convert_command, /* convert.c */
+    &nb_info_command,    /* info.c */
+    &nb_init_command,    /* init.c */
+    NULL,
+};
+
+static bool has_flag(char *const *arguments, const char *flag) {
+    for (; *arguments && strcmp(*arguments, "--") != 0; arguments++)
+        if (strcmp(*arguments, flag) == 0)
+            return true;
+    return false;
+}
+
+static bool takes_next_anywhere(const char *argument) {
+    for (const nb_command *const *command = commands; *command; command++)
+        if (nb_flag_takes_next(*command, argument))
+            return true;
+    return false;
+}
+
+/* Takes the first word that is neither a flag nor a flag's value out of the arguments. NULL if there is none. */
+static const char *take_word(char **arguments) {
+    char **at = arguments;
+    while (*at && (*at)[0] == '-' && (*at)[1] != 0)
+        at += at[1] && takes_next_anywhere(*at) ? 2 : 1;
+    const char *word = *at;
+    for (; *at; at++)
+        at[0] = at[1];
+    return word;
+}
+
+static const nb_command *find_command(const char *name) {
+    const nb_command *const *command = commands;
+    while (*command && strcmp((*command)->name, name) != 0)
+        command++;
+    return *command;
+}
+
+static nb_status refuse_word(const char *kind, const char *word) {
+    nb_nearest nearest = {.typed = word};
+    for (const nb_command *const *command = commands; *command; command++)
+        nb_nearest_offer(&nearest, (*command)->name);
+    nb_nearest_offer(&nearest, "--help");
+    nb_nearest_offer(&nearest, "--version");
+    if (nb_path_has_extension(word, ".json"))
+        return nb_print_failure(NB_USAGE, "a command comes first; did you mean noisebake bake %s?", word);
+    if (nearest.best)
+        return nb_print_failure(NB_USAGE, "unknown %s \"%s\"; did you mean %s?", kind, word, nearest.best);
+    return nb_print_failure(NB_USAGE, "unknown %s \"%s\"; see noisebake --help", kind, word);
+}
+
+static void print_version(void) {
+    fputs("noisebake " NB_VERSION "\ninstruction sets:", stdout);
+    for (int isa = 0; isa < NB_ISA_COUNT; isa++)
+        if (nb_isa_runs_here((nb_isa)isa))
+            printf(" %s", nb_choice_name(nb_isas, isa));
+    putchar('\n');
+}
+
+static nb_status run_command(const nb_command *command, char *const *arguments) {
+    nb_error error;
+    void *settings = nb_allocate(1, command->settings_size, &error);
+    if (!settings)
+        return nb_print_error(&error);
+    if (command->set_defaults)
+        command->set_defaults(settings);
+    nb_strings operands = {0};
+    nb_status status = nb_parse_arguments(command, arguments, settings, &operands, &error)
+                           ? command->run(settings, &operands)
+                           : nb_print_error(&error);
+    nb_strings_free(&operands);
+    nb_release_settings(command, settings);
+    free(settings);
+    return status;
+}
+
+static nb_status dispatch(char **arguments) {
+    if (has_flag(arguments, "--version")) {
+        print_version();
+        return NB_OK;
+    }
+    bool wants_help = has_flag(arguments, "--help") || has_flag(arguments, "-h");
+    const char *name = take_word(arguments);
+    if (name && strcmp(name, "help") == 0) {
+        wants_help = true;
+        name = take_word(arguments);
+    }
+    if (!name && wants_help) {
+        nb_print_overview(commands);
+        return NB_OK;
+    }
+    if (!name && arguments[0])
+        return refuse_word("flag", arguments[0]);
+    if (!name)
+        return nb_print_failure(NB_USAGE, "no command; usage: noisebake COMMAND [arguments]. noisebake --help lists "
+                                          "the commands, and noisebake init the presets to start from");
+
+    const nb_command *command = find_command(name);
+    nb_error error;
+    if (!command)
+        return refuse_word("command", name);
+    if (wants_help)
+        return nb_print_help(command, &error) ? NB_OK : nb_print_error(&error);
+    return run_command(command, arguments);
+}
+
+int main(int count, char **arguments) {
+    nb_process_start();
+    nb_print_start();
+    return (int)nb_print_finish(dispatch(arguments + (count > 0)));
+}
