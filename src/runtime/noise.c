@@ -47,7 +47,7 @@ static void lay_out(nb_lattice *lattice, const nb_noise_def *def, int octave) {
     uint32_t seed = nb_reseed(nb_reseed(def->seed, 0x6e6f6900u + (uint32_t)def->type), (uint32_t)octave);
     for (int axis = 0; axis < 3; axis++) {
         double box = nb_simplex_form_of(lattice->turned)->box[axis], boxes = cells[axis] / box;
-        lattice->period[axis] = def->tile[axis] ? (uint32_t)limit(boxes + 0.5, 1, 2.0 * NB_MAX_CELLS) : 0;
+        lattice->period[axis] = def->tile[axis] ? (uint32_t)limit(boxes + 0.5, 1, 2 * NB_MAX_CELLS) : 0;
         lattice->boxes[axis] = def->tile[axis] ? lattice->period[axis] : boxes;
         lattice->cells[axis] = def->tile[axis] ? lattice->period[axis] * box : cells[axis];
         lattice->seed[axis] = nb_reseed(seed, (uint32_t)axis);
@@ -79,7 +79,7 @@ nb_noise nb_noise_make(const nb_noise_def *def) {
     return noise;
 }
 
-static float lerp(float a, float b, float t) {
+static float blend(float a, float b, float t) {
     return a + (b - a) * t;
 }
 
@@ -101,11 +101,11 @@ static inline float cubic_octave(const nb_lattice *lattice, const double positio
                     corners[i] = corners[i] * x[i].distance + nb_vertex_number(key, NB_TIMES_Y) * y[j].distance +
                                  nb_vertex_number(key, NB_TIMES_Z) * z[k].distance;
             }
-            lines[j] = lerp(corners[0], corners[1], nb_fade(x[0].distance));
+            lines[j] = blend(corners[0], corners[1], nb_fade(x[0].distance));
         }
-        planes[k] = lerp(lines[0], lines[1], nb_fade(y[0].distance));
+        planes[k] = blend(lines[0], lines[1], nb_fade(y[0].distance));
     }
-    return lerp(planes[0], planes[1], nb_fade(z[0].distance)) * NB_UNIT;
+    return blend(planes[0], planes[1], nb_fade(z[0].distance)) * NB_UNIT;
 }
 
 float nb_value_octave(const nb_lattice *lattice, const double position[3]) {
