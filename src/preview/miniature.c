@@ -1,0 +1,181 @@
+#include "preview/miniature.h"
+
+#include "base/checked.h"
+#include "base/memory.h"
+
+#include <float.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    nb_sink sink;
+    nb_miniature *miniature;
+    nb_isa isa;
+    bool detailed;
+    uint32_t first;  /* the first slice that is kept */
+    nb_extent kept;  /* the size of those, before shrinking */
+    double *sums;    /* one shrunk slice for each channel; NULL if nothing shrinks */
+    float *averages; /* likewise */
+} miniature_sink;
+
+static nb_extent fitted_size(nb_extent size, nb_voxel_format format, const nb_miniature_def *def) {
+    for (uint32_t factor = 1;; factor++) {
+        nb_extent fitted;
+        uint32_t longest = 0;
+        for (int axis = 0; axis < 3; axis++) {
+            fitted.side[axis] = (uint32_t)nb_divide_up(size.side[axis], factor);
+            longest = NB_MAX(longest, fitted.side[axis]);
+        }
+        if (longest == 1 ||
+            (longest <= def->max_side && nb_extent_voxels(fitted) * nb_voxel_bytes(format) <= def->max_bytes))
+            return fitted;
+    }
+}
+
+static void summarize(nb_channel_summary *summary, const float *values, size_t count, bool is_vector) {
+    float min = summary->min, max = summary->max;
+    double sum = summary->sum;
+    for (size_t i = 0; i < count; i++) {
+        float value = values[i], unit = is_vector ? 0.5f + 0.5f * value : value;
+        min = NB_MIN(min, value);
+        max = NB_MAX(max, value);
+        sum += value;
+        summary->low += unit <= 0;
+        summary->high += unit >= 1;
+        summary->histogram[(int)((unit > 0 ? NB_MIN(unit, 1) : 0) * 255.0 + 0.5)]++;
+    }
+    summary->min = min;
+    summary->max = max;
+    summary->sum = sum;
+}
+
+static void store_slice(const miniature_sink *self, uint32_t z, const float *const *planes) {
+    const nb_miniature *miniature = self->miniature;
+    nb_encoding encoding = {miniature->format, miniature->full.channels, miniature->full.is_vector, false};
+    size_t count = nb_slice_voxels(miniature->size);
+    nb_encode_voxels(self->isa, &encoding, planes, count,
+                     miniature->voxels + z * count * nb_voxel_bytes(miniature->format));
+}
+
+/* Shrunk voxel `index` averages the voxels from here to the start of the next. */
+static uint32_t span_start(const miniature_sink *self, int axis, uint32_t index) {
+    return (uint32_t)nb_divide_up((uint64_t)index * self->kept.side[axis], self->miniature->size.side[axis]);
+}
+
+static void gather(const miniature_sink *self, const float *plane, uint32_t slices, double *sums) {
+    nb_extent size = self->miniature->size;
+    for (uint32_t y = 0; y < size.side[1]; y++) {
+        uint32_t top = span_start(self, 1, y), bottom = span_start(self, 1, y + 1);
+        for (uint32_t x = 0, left = 0; x < size.side[0]; x++) {
+            uint32_t right = span_start(self, 0, x + 1);
+            double sum = 0;
+            for (size_t row = top; row < bottom; row++)
+                for (size_t column = left; column < right; column++)
+                    sum += plane[row * self->kept.side[0] + column];
+            *sums++ += sum / ((double)slices * (bottom - top) * (right - left));
+            left = right;
+        }
+    }
+}
+
+static void shrink_slice(miniature_sink *self, uint32_t z, const float *const *planes) {
+    const nb_miniature *miniature = self->miniature;
+    size_t count = nb_slice_voxels(miniature->size);
+    uint32_t target = z * miniature->size.side[2] / self->kept.side[2], end = span_start(self, 2, target + 1);
+    const float *averages[NB_MAX_CHANNELS] = {0};
+    for (size_t channel = 0; channel < (size_t)miniature->full.channels; channel++) {
+        gather(self, planes[channel], end - span_start(self, 2, target), self->sums + channel * count);
+        averages[channel] = self->averages + channel * count;
+    }
+    if (z + 1 < end)
+        return;
+    for (size_t i = 0; i < count * (size_t)miniature->full.channels; i++) {
+        self->averages[i] = (float)self->sums[i];
+        self->sums[i] = 0;
+    }
+    store_slice(self, target, averages);
+}
+
+static bool write_slab(nb_sink *sink, const nb_slab *slab, nb_error *error) {
+    (void)error;
+    miniature_sink *self = (miniature_sink *)sink;
+    nb_miniature *miniature = self->miniature;
+    size_t count = nb_slice_voxels(slab->size);
+    uint32_t end = NB_MIN(slab->z + slab->depth, self->first + self->kept.side[2]);
+    for (uint32_t z = NB_MAX(slab->z, self->first); z < end; z++) {
+        const float *planes[NB_MAX_CHANNELS] = {0};
+        for (int channel = 0; channel < miniature->full.channels; channel++) {
+            planes[channel] = slab->planes[channel] + (z - slab->z) * count;
+            if (self->detailed)
+                summarize(&miniature->summaries[channel], planes[channel], count, miniature->full.is_vector);
+        }
+        if (self->sums)
+            shrink_slice(self, z - self->first, planes);
+        else
+            store_slice(self, z - self->first, planes);
+    }
+    return true;
+}
+
+static void destroy(nb_sink *sink) {
+    miniature_sink *self = (miniature_sink *)sink;
+    free(self->sums);
+    free(self->averages);
+    free(self);
+}
+
+nb_sink *nb_miniature_open(const nb_miniature_def *def, const nb_volume_info *info, nb_pool *pool,
+                           nb_miniature *miniature, nb_error *error) {
+    nb_extent kept = info->size;
+    if (def->middle_slice)
+        kept.side[2] = 1;
+    nb_voxel_format format = {def->detailed ? info->format.type : NB_UNORM8, info->channels};
+    *miniature = (nb_miniature){.full = *info, .size = fitted_size(kept, format, def), .format = format};
+    for (int channel = 0; channel < info->channels; channel++)
+        miniature->summaries[channel] = (nb_channel_summary){.min = FLT_MAX, .max = -FLT_MAX};
+
+    miniature->voxels = nb_allocate_bulk(nb_extent_voxels(miniature->size), nb_voxel_bytes(format), error);
+    miniature_sink *self = miniature->voxels ? nb_allocate(1, sizeof *self, error) : NULL;
+    if (!self)
+        return NULL;
+    *self = (miniature_sink){.sink = {.write = write_slab, .destroy = destroy},
+                             .miniature = miniature,
+                             .isa = nb_pool_isa(pool),
+                             .detailed = def->detailed,
+                             .first = def->middle_slice ? info->size.side[2] / 2 : 0,
+                             .kept = kept};
+    if (nb_extent_equal(kept, miniature->size))
+        return &self->sink;
+
+    size_t samples = nb_slice_voxels(miniature->size) * (size_t)info->channels;
+    self->sums = nb_allocate(samples, sizeof *self->sums, error);
+    self->averages = nb_allocate(samples, sizeof *self->averages, error);
+    if (self->sums && self->averages)
+        return &self->sink;
+    destroy(&self->sink);
+    return NULL;
+}
+
+void nb_miniature_free(nb_miniature *miniature) {
+    nb_free_bulk(miniature->voxels);
+    *miniature = (nb_miniature){0};
+}
+
+void nb_miniature_draw(const nb_miniature *miniature, uint32_t z, uint32_t zoom, uint8_t *pixels, size_t stride) {
+    size_t channels = (size_t)miniature->format.channels, width = miniature->size.side[0];
+    const uint8_t *slice = miniature->voxels + z * nb_slice_voxels(miniature->size) * channels;
+    for (size_t y = 0; y < (size_t)miniature->size.side[1] * zoom; y++) {
+        const uint8_t *voxel = slice + y / zoom * width * channels;
+        uint8_t *pixel = pixels + y * stride;
+        for (size_t x = 0; x < width; x++, voxel += channels) {
+            unsigned opacity = miniature->has_opacity ? voxel[3] : 255;
+            uint8_t color[3];
+            for (size_t i = 0; i < 3; i++) {
+                unsigned value = channels == 1 ? voxel[0] : i < channels ? voxel[i] : 0;
+                color[i] = (uint8_t)((value * opacity + 127) / 255);
+            }
+            for (uint32_t repeat = 0; repeat < zoom; repeat++, pixel += 3)
+                memcpy(pixel, color, 3);
+        }
+    }
+}

@@ -1,0 +1,197 @@
+#include "preview/page.h"
+
+#include "base/checked.h"
+#include "base/embedded.h"
+#include "base/path.h"
+
+#include <inttypes.h>
+#include <libdeflate.h>
+#include <stdio.h>
+
+/* In base64, one volume stays under the 25 MB that mail and code review take. Graphics cards take sides of 2048. */
+enum { VOLUME_MIB = 16, PAGE_MIB = 48, LONGEST_SIDE = 2048 };
+
+nb_miniature_def nb_page_limits(size_t count) {
+    return (nb_miniature_def){.max_bytes = NB_MIN(VOLUME_MIB * NB_MIB, PAGE_MIB * NB_MIB / count),
+                              .max_side = LONGEST_SIDE,
+                              .detailed = true};
+}
+
+static void add_base64(nb_text *text, const uint8_t *bytes, size_t count) {
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    char chunk[4096];
+    size_t length = 0;
+    for (size_t i = 0; i < count; i += 3) {
+        size_t left = count - i;
+        unsigned bits = (unsigned)(bytes[i] << 16 | (left > 1 ? bytes[i + 1] << 8 : 0) | (left > 2 ? bytes[i + 2] : 0));
+        for (size_t digit = 0; digit < 4; digit++)
+            chunk[length++] = (char)(digit <= left ? digits[bits >> (18 - 6 * digit) & 63] : '=');
+        if (length == sizeof chunk || left <= 3) {
+            nb_text_append(text, chunk, length);
+            length = 0;
+        }
+    }
+}
+
+static const char *boolean(bool value) {
+    return value ? "true" : "false";
+}
+
+static void add_size(nb_text *json, const char *key, nb_extent size) {
+    nb_text_printf(json, "\"%s\":[%u,%u,%u],", key, size.side[0], size.side[1], size.side[2]);
+}
+
+static void add_summary(nb_text *json, const nb_channel_summary *summary, double voxels) {
+    nb_text_printf(json, "{\"min\":%.9g,\"mean\":%.9g,\"max\":%.9g,\"low\":%.9g,\"high\":%.9g,\"histogram\":[",
+                   summary->min, summary->sum / voxels, summary->max, (double)summary->low / voxels,
+                   (double)summary->high / voxels);
+    for (int bin = 0; bin < NB_HISTOGRAM_BINS; bin++)
+        nb_text_printf(json, "%s%" PRIu64, bin ? "," : "", summary->histogram[bin]);
+    nb_text_add(json, "]}");
+}
+
+static void add_volume(nb_text *json, const nb_miniature *miniature) {
+    static const char *const samples[] = {
+        [NB_UNORM8] = "unorm8", [NB_FLOAT16] = "float16", [NB_UNORM16] = "unorm16", [NB_FLOAT32] = "float32"};
+    const nb_volume_info *full = &miniature->full;
+    nb_text_add(json, "{");
+    add_size(json, "size", miniature->size);
+    add_size(json, "fullSize", full->size);
+    nb_text_printf(json, "\"format\":\"%s\",\"sample\":\"%s\",\"tile\":[%s,%s,%s],\"vector\":%s,\"opacity\":%s,",
+                   nb_voxel_format_name(full->format), samples[miniature->format.type], boolean(full->tile[0]),
+                   boolean(full->tile[1]), boolean(full->tile[2]), boolean(full->is_vector),
+                   boolean(miniature->has_opacity));
+    nb_text_add(json, "\"channels\":[");
+    for (int channel = 0; channel < full->channels; channel++) {
+        nb_text_add(json, channel ? "," : "");
+        add_summary(json, &miniature->summaries[channel], (double)nb_extent_voxels(full->size));
+    }
+    nb_text_add(json, "],\"voxels\":\"");
+    add_base64(json, miniature->voxels, (size_t)nb_extent_voxels(miniature->size) * nb_voxel_bytes(miniature->format));
+    nb_text_add(json, "\"}");
+}
+
+/* Appends `string` as JSON, and releases it. */
+static void add_built_string(nb_text *json, nb_text *string) {
+    json->failed |= string->failed;
+    nb_text_add_json(json, string->bytes ? string->bytes : "");
+    nb_text_free(string);
+}
+
+static void add_diagnostics(nb_text *json, const nb_diagnostics *list, bool errors) {
+    nb_text_add(json, errors ? "\"errors\":[" : "\"warnings\":[");
+    const char *separator = "";
+    for (size_t i = 0; i < list->count; i++) {
+        nb_diagnostic diagnostic = list->items[i];
+        if ((diagnostic.warning == NB_NO_WARNING || list->strict) != errors)
+            continue;
+        /* A page travels, and its bytes should not depend on where the presets lay. */
+        if (diagnostic.place.file)
+            diagnostic.place.file = nb_path_name(diagnostic.place.file);
+        nb_text line = {0};
+        nb_diagnostic_format(&diagnostic, list->strict, &line);
+        nb_text_add(json, separator);
+        add_built_string(json, &line);
+        separator = ",";
+    }
+    nb_text_add(json, "],");
+}
+
+static void add_entry(nb_text *json, const nb_subject *subject) {
+    nb_text name = {0};
+    nb_text_add(&name, subject->name);
+    if (subject->has_seed)
+        nb_text_printf(&name, " (seed %u)", subject->seed);
+    nb_text_add(json, "{\"name\":");
+    add_built_string(json, &name);
+
+    nb_text_add(json, ",\"preset\":");
+    if (subject->preset_text)
+        nb_text_add_json(json, subject->preset_text);
+    else
+        nb_text_add(json, "null");
+    nb_text_add(json, ",\"settings\":[");
+    for (size_t i = 0; i < subject->setting_count; i++) {
+        nb_text_add(json, i ? "," : "");
+        nb_text_add_json(json, subject->settings[i]);
+    }
+    nb_text_add(json, "],");
+    add_diagnostics(json, &subject->diagnostics, true);
+    add_diagnostics(json, &subject->diagnostics, false);
+    nb_text_add(json, "\"volume\":");
+    if (subject->miniature.voxels)
+        add_volume(json, &subject->miniature);
+    else
+        nb_text_add(json, "null");
+    nb_text_add(json, "}");
+}
+
+static bool append_string(nb_staged_file *file, const char *string, nb_error *error) {
+    return nb_staged_append(file, string, strlen(string), error);
+}
+
+/* Puts a file of page/, or the data, into the element that suits it. */
+static bool append_part(nb_staged_file *file, const char *name, const char *json, nb_error *error) {
+    const nb_embedded_file *part = nb_embedded_find(nb_embedded_page, name);
+    const char *tag = nb_path_has_extension(name, ".css") ? "style" : "script";
+    char start[128], end[16];
+    if (nb_path_has_extension(name, ".css") || nb_path_has_extension(name, ".js"))
+        snprintf(start, sizeof start, "<%s>", tag);
+    else
+        snprintf(start, sizeof start, "<%s type=\"%s\" id=\"%s\">", tag, part ? "text/plain" : "application/json",
+                 name);
+    snprintf(end, sizeof end, "</%s>", tag);
+    return append_string(file, start, error) && append_string(file, part ? part->bytes : json, error) &&
+           append_string(file, end, error);
+}
+
+/* page.html, with each `<!-- include NAME -->` replaced. */
+static bool write_html(const char *path, const char *json, nb_staging *staging, nb_error *error) {
+    static const char opening[] = "<!-- include ";
+    nb_staged_file *file = nb_staging_add(staging, path, error);
+    if (!file)
+        return false;
+    const char *rest = nb_embedded_find(nb_embedded_page, "page.html")->bytes;
+    for (const char *marker; (marker = strstr(rest, opening)); rest = strchr(marker, '>') + 1) {
+        char name[64];
+        const char *start = marker + strlen(opening);
+        snprintf(name, sizeof name, "%.*s", (int)strcspn(start, " "), start);
+        if (!nb_staged_append(file, rest, (size_t)(marker - rest), error) || !append_part(file, name, json, error))
+            return false;
+    }
+    return append_string(file, rest, error);
+}
+
+/* See readScript() in page/watch.js. */
+static bool write_feed_script(const char *path, const char *json, nb_staging *staging, nb_error *error) {
+    nb_staged_file *file = nb_staging_add(staging, path, error);
+    return file && append_string(file, "document.currentScript.noisebake = ", error) &&
+           append_string(file, json, error) && append_string(file, ";\n", error);
+}
+
+bool nb_page_write(const nb_subject *subjects, size_t count, const char *path, const nb_page_feed *feed,
+                   nb_staging *staging, nb_error *error) {
+    nb_text json = {0};
+    nb_text_add(&json, "{\"entries\":[");
+    for (size_t i = 0; i < count; i++) {
+        nb_text_add(&json, i ? "," : "");
+        add_entry(&json, &subjects[i]);
+    }
+    char revision[16] = "";
+    if (feed) {
+        /* From the content, so that an open page also follows a program that was started again. */
+        snprintf(revision, sizeof revision, "\"%08x\"", libdeflate_crc32(0, json.bytes, json.length));
+        nb_text_printf(&json, "],\"watch\":{\"revision\":%s,\"revisionFile\":", revision);
+        nb_text_add_json(&json, nb_path_name(feed->revision_path));
+        nb_text_add(&json, ",\"dataFile\":");
+        nb_text_add_json(&json, nb_path_name(feed->data_path));
+        nb_text_add(&json, "}}");
+    } else {
+        nb_text_add(&json, "],\"watch\":null}");
+    }
+    bool done = nb_text_check(&json, error) && write_html(path, json.bytes, staging, error) &&
+                (!feed || (write_feed_script(feed->data_path, json.bytes, staging, error) &&
+                           write_feed_script(feed->revision_path, revision, staging, error)));
+    nb_text_free(&json);
+    return done;
+}

@@ -1,0 +1,70 @@
+// Marches each ray through the box, front to back. What lies above the threshold is matter, lit by its gradient.
+uniform mat3 camera; // right, up and back
+uniform vec3 box;    // half of each side
+uniform vec3 size;   // in voxels
+uniform float aspect;
+uniform float threshold;
+uniform float density;
+
+const float DISTANCE = 3.2;
+const float FOCAL_LENGTH = 1.72;
+
+// y runs down and z away from the viewer, so the front face is the slice that the other views show.
+vec4 shownInBox(vec3 point) {
+    vec3 position = clamp(0.5 + 0.5 * point / box * vec3(1.0, -1.0, -1.0), 0.5 / size, 1.0 - 0.5 / size);
+    return shownAt(position + vec3(0.0, 0.0, phase - 0.5 / size.z));
+}
+
+float strength(vec4 shown) {
+    return solid > 0.0 ? max(shown.r, max(shown.g, shown.b)) : shown.a;
+}
+
+vec3 normalAt(vec3 point) {
+    float reach = 3.0 * box.x / size.x, here = strength(shownInBox(point));
+    vec3 slope;
+    for (int axis = 0; axis < 3; axis++)
+        slope[axis] = here - strength(shownInBox(point + mat3(reach)[axis]));
+    return slope / max(length(slope), 1e-6);
+}
+
+// How much of an edge of the box covers a point on its surface.
+float edgeAt(vec3 point) {
+    vec3 gap = box - abs(point);
+    float middle = max(min(gap.x, gap.y), min(max(gap.x, gap.y), gap.z));
+    return 1.0 - smoothstep(0.001, 0.005, middle);
+}
+
+void main() {
+    vec2 screen = (uv - 0.5) * vec2(aspect, -1.0) / min(aspect, 1.0);
+    vec3 eye = camera[2] * DISTANCE, ray = normalize(camera * vec3(screen, -FOCAL_LENGTH));
+    vec3 toPlanes = abs(box / ray), toCenter = -eye / ray;
+    vec3 entries = toCenter - toPlanes, exits = toCenter + toPlanes;
+    float near = max(entries.x, max(entries.y, entries.z)), far = min(exits.x, min(exits.y, exits.z));
+    color = vec4(BACKDROP, 1.0);
+    if (near >= far)
+        return;
+
+    vec3 face = -sign(ray) * step(near, entries), light = normalize(camera * vec3(-0.45, 0.75, 0.5));
+    int steps = int(ceil((far - near) * 128.0));
+    float stride = (far - near) / float(steps);
+    // A different start for each pixel turns the steps' bands into fine grain.
+    float start = fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403)));
+    vec3 gathered = vec3(0.0);
+    float clear = 1.0;
+    for (int i = 0; i < steps && clear > 0.02; i++) {
+        float depth = (float(i) + start) * stride;
+        vec3 point = eye + ray * (near + depth);
+        vec4 shown = shownInBox(point);
+        float value = strength(shown), matter = smoothstep(threshold - 0.02, threshold + 0.02, value);
+        if (matter == 0.0)
+            continue;
+        float facing = 0.5 + 0.5 * dot(depth < 0.016 ? face : normalAt(point), light);
+        vec3 body = grey ? mix(tint, vec3(1.0), 0.1 + 0.8 * max(value - threshold, 0.0) / (1.001 - threshold)) : shown.rgb;
+        float opacity = 1.0 - exp(-matter * stride * (2.0 + 400.0 * pow(density, 4.0)));
+        gathered += clear * opacity * body * (0.2 + 0.95 * facing * facing) * exp(-1.1 * depth);
+        clear *= 1.0 - opacity;
+    }
+    const vec3 EDGE = vec3(0.45, 0.5, 0.58);
+    gathered += clear * mix(BACKDROP, EDGE, 0.5 * edgeAt(eye + ray * far));
+    color.rgb = mix(gathered, EDGE, 0.8 * edgeAt(eye + ray * near));
+}
