@@ -40,6 +40,17 @@ void nb_release_signals(void) {
         pthread_sigmask(SIG_SETMASK, &mask_before_hold, NULL);
 }
 
+bool nb_ending_signal_waits(void) {
+    sigset_t waiting;
+    struct sigaction action;
+    sigpending(&waiting);
+    for (size_t i = 0; i < NB_COUNT(ending_signals); i++)
+        if (sigismember(&waiting, ending_signals[i]) && !sigismember(&mask_before_hold, ending_signals[i]) &&
+            sigaction(ending_signals[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
+            return true;
+    return false;
+}
+
 /* Ends by the same signal, which is how a shell or Make knows to stop too. */
 static void remove_files_and_end(int number) {
     for (const nb_temporary *file = named_files; file; file = file->next)
@@ -148,6 +159,13 @@ bool nb_temporary_rename(nb_temporary *file, const char *target) {
         forget_name(file);
     nb_release_signals();
     return renamed;
+}
+
+void nb_temporary_adopt(nb_temporary *file, char *name) {
+    *file = (nb_temporary){.descriptor = -1};
+    nb_hold_signals();
+    remember_name(file, name);
+    nb_release_signals();
 }
 
 void nb_temporary_remove(nb_temporary *file) {

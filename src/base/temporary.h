@@ -1,4 +1,4 @@
-/* Temporary files that outlive neither an error nor a signal. Only base/staging.c uses them.
+/* Temporary files that outlive neither an error nor a signal.
  *
  * Where the file system allows it a file has no name until it needs one, so that even SIGKILL leaves nothing. One with
  * a name is on a list that a handler for SIGINT, SIGTERM, SIGHUP and SIGQUIT removes. Failures leave errno set. */
@@ -22,11 +22,15 @@ bool nb_temporary_close(nb_temporary *file, const char *folder);
 bool nb_temporary_reopen(nb_temporary *file);
 /* Moves a closed file over `target`. */
 bool nb_temporary_rename(nb_temporary *file, const char *target);
+/* Makes the file at `name`, which need not exist yet, a closed temporary one. Takes over `name`, from malloc(). */
+void nb_temporary_adopt(nb_temporary *file, char *name);
 /* Does nothing the second time. */
 void nb_temporary_remove(nb_temporary *file);
 
 /* Between these two, the signals above wait. Pairs may nest. */
 void nb_hold_signals(void);
 void nb_release_signals(void);
+/* True if one is waiting, so that releasing them will end the program. */
+bool nb_ending_signal_waits(void);
 
 #endif

@@ -1,0 +1,94 @@
+#define _POSIX_C_SOURCE 200809L
+#include "base/watch.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+
+enum { NANOSECONDS = 1000000000, PAUSE = NANOSECONDS / 20, FILE_CLOCK_LAG = NANOSECONDS / 50 };
+
+/* All 0 for a missing file. `changed` moves also when a tool puts the modification time back. */
+typedef struct {
+    int64_t device, inode, size, modified, changed;
+} file_state;
+
+struct nb_watched_file {
+    char *path;
+    file_state read, seen;
+};
+
+static int64_t nanoseconds(struct timespec time) {
+    return (int64_t)((uint64_t)time.tv_sec * NANOSECONDS + (uint64_t)time.tv_nsec);
+}
+
+static file_state state_of(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return (file_state){0};
+    return (file_state){(int64_t)status.st_dev, (int64_t)status.st_ino, status.st_size, nanoseconds(status.st_mtim),
+                        nanoseconds(status.st_ctim)};
+}
+
+static bool same_state(file_state a, file_state b) {
+    return memcmp(&a, &b, sizeof a) == 0;
+}
+
+void nb_watch_begin_reading(nb_watch *watch) {
+    struct timespec now = {0};
+    clock_gettime(CLOCK_REALTIME, &now);
+    watch->reading_since = nanoseconds(now) - FILE_CLOCK_LAG;
+    for (size_t i = 0; i < watch->count; i++)
+        watch->files[i].read = state_of(watch->files[i].path);
+}
+
+/* Of a new path only the time tells whether it was saved after it was read. In doubt it is read once more. */
+static file_state state_when_read(const nb_watch *watch, const char *path, file_state now) {
+    for (size_t i = 0; i < watch->count; i++)
+        if (strcmp(watch->files[i].path, path) == 0)
+            return watch->files[i].read;
+    return now.changed < watch->reading_since ? now : (file_state){0};
+}
+
+bool nb_watch_end_reading(nb_watch *watch, const nb_strings *paths, nb_error *error) {
+    nb_watch next = {.files = nb_allocate(paths->count, sizeof *next.files, error)};
+    if (!next.files)
+        return false;
+    for (; next.count < paths->count; next.count++) {
+        char *path = nb_copy_string(paths->items[next.count], error);
+        if (!path) {
+            nb_watch_free(&next);
+            return false;
+        }
+        file_state now = state_of(path);
+        next.files[next.count] = (nb_watched_file){path, state_when_read(watch, path, now), now};
+    }
+    nb_watch_free(watch);
+    *watch = next;
+    return true;
+}
+
+bool nb_watch_changed(nb_watch *watch) {
+    bool differs = false, settled = true;
+    for (size_t i = 0; i < watch->count; i++) {
+        nb_watched_file *file = &watch->files[i];
+        file_state now = state_of(file->path);
+        differs |= !same_state(now, file->read);
+        settled &= same_state(now, file->seen);
+        file->seen = now;
+    }
+    return differs && settled;
+}
+
+void nb_watch_pause(void) {
+    nanosleep(&(struct timespec){.tv_nsec = PAUSE}, NULL);
+}
+
+void nb_watch_free(nb_watch *watch) {
+    for (size_t i = 0; i < watch->count; i++)
+        free(watch->files[i].path);
+    free(watch->files);
+    *watch = (nb_watch){0};
+}
