@@ -45,6 +45,7 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "stored voxels are lit
 typedef float nb_floats __attribute__((vector_size(4 * NB_LANES)));
 typedef int32_t nb_ints __attribute__((vector_size(4 * NB_LANES)));
 typedef uint32_t nb_words __attribute__((vector_size(4 * NB_LANES)));
+typedef long long nb_x86_ints __attribute__((vector_size(4 * NB_LANES)));
 
 /* No load or store needs alignment. */
 typedef float nb_floats_in_memory __attribute__((vector_size(4 * NB_LANES), aligned(4)));
@@ -113,6 +114,24 @@ NB_INLINE nb_floats nb_max(nb_floats a, nb_floats b) {
 #endif
 }
 
+/* The lesser of two that are not negative, and the greater of `v` and 0. Such floats are ordered as their bits are, and
+ * x86 has more units for comparing integers. */
+NB_INLINE nb_floats nb_least(nb_floats a, nb_floats b) {
+#if defined NB_X86 && NB_LANES > 4
+    return (nb_floats)NB_X86(min_epi32)((nb_x86_ints)a, (nb_x86_ints)b);
+#else
+    return nb_min(a, b);
+#endif
+}
+
+NB_INLINE nb_floats nb_positive_part(nb_floats v) {
+#if defined NB_X86 && NB_LANES > 4
+    return (nb_floats)NB_X86(max_epi32)((nb_x86_ints)v, (nb_x86_ints){0});
+#else
+    return nb_max(v, nb_splat(0));
+#endif
+}
+
 /* To [0, 1]. A NaN and -0 give 0. */
 NB_INLINE nb_floats nb_clamp(nb_floats v) {
     return nb_min(nb_max(v, nb_splat(0)), nb_splat(1));
@@ -141,7 +160,7 @@ NB_INLINE nb_floats nb_lerp(nb_floats a, nb_floats b, nb_floats t) {
 /* Whether any lane of a comparison holds. */
 NB_INLINE bool nb_any(nb_ints mask) {
 #if defined NB_X86 && NB_LANES == 16
-    return _mm512_movepi32_mask((__m512i)mask) != 0;
+    return _mm512_movepi32_mask((nb_x86_ints)mask) != 0;
 #elif defined NB_X86
     return NB_X86(movemask_ps)((nb_floats)mask) != 0;
 #else

@@ -8,9 +8,12 @@
 /* ---- Hash ------------------------------------------------------------------------------------------------------- */
 
 /* The multipliers are those of Chris Wellons's lowbias32. */
+#define NB_MIX_FIRST 0x7feb352du
+#define NB_MIX_SECOND 0x846ca68bu
+
 static inline uint32_t nb_mix(uint32_t h) {
-    h = (h ^ h >> 16) * 0x7feb352du;
-    h = (h ^ h >> 15) * 0x846ca68bu;
+    h = (h ^ h >> 16) * NB_MIX_FIRST;
+    h = (h ^ h >> 15) * NB_MIX_SECOND;
     return h ^ h >> 16;
 }
 

@@ -1,0 +1,18 @@
+/* The unit of work: NB_BRICK_WIDTH voxels in a slice's memory order, through up to NB_BRICK_DEPTH slices.
+ *
+ * The run goes on across the ends of rows, so a narrow or odd volume fills the vectors as well as any other. */
+#ifndef NB_NOISE_BRICK_H
+#define NB_NOISE_BRICK_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum { NB_BRICK_WIDTH = 128, NB_BRICK_DEPTH = 32, NB_BRICK_FLOATS = NB_BRICK_WIDTH * NB_BRICK_DEPTH };
+
+typedef struct {
+    size_t first;   /* y * width + x of the first voxel */
+    uint32_t count; /* NB_BRICK_WIDTH, or fewer at a slice's end. The lanes past it hold finite filler. */
+    uint32_t z, depth;
+} nb_brick;
+
+#endif

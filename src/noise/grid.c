@@ -1,0 +1,150 @@
+#include "noise/grid.h"
+
+#include "base/checked.h"
+#include "base/memory.h"
+#include "noise/octave.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    nb_octave_kernel *kernels[NB_ISA_COUNT];
+    int taps;  /* along x and y; simplex has two for each kind of sheet */
+    int first; /* the first tap's plane, from the one below the voxel */
+    float scale;
+} noise_kind;
+
+static const noise_kind noise_kinds[] = {
+    [NB_NOISE_VALUE] = {{NB_KERNEL_TABLE(nb_value_kernel)}, 2, 0, NB_UNIT},
+    [NB_NOISE_SIMPLEX] = {{NB_KERNEL_TABLE(nb_simplex_kernel)}, NB_MOST_TAPS, 0, NB_SIMPLEX_SCALE *NB_UNIT},
+    [NB_NOISE_PERLIN] = {{NB_KERNEL_TABLE(nb_perlin_kernel)}, 2, 0, NB_PERLIN_SCALE *NB_UNIT},
+    [NB_NOISE_WORLEY] = {{NB_KERNEL_TABLE(nb_worley_kernel)}, 3, -1, 1},
+};
+
+struct nb_grid {
+    nb_octave_kernel *kernel;
+    uint32_t width, height;
+    float start[NB_BRICK_WIDTH]; /* the sum before the first octave */
+    int octave_count;
+    nb_grid_octave octaves[]; /* and after them their tables */
+};
+
+uint64_t nb_grid_memory(const nb_noise *noise, const uint32_t size[3]) {
+    uint64_t taps = (uint64_t)noise_kinds[noise->type].taps * (size[0] + NB_OVERRUN + size[1]) * sizeof(nb_tap);
+    return sizeof(nb_grid) +
+           (uint64_t)noise->octaves * (sizeof(nb_grid_octave) + taps + size[2] * sizeof(nb_slice_terms));
+}
+
+static void *take(char **memory, size_t bytes) {
+    *memory += bytes;
+    return *memory - bytes;
+}
+
+static double voxel_position(const nb_lattice *lattice, int axis, uint32_t index, uint32_t side) {
+    return nb_lattice_position(lattice, axis, (index + 0.5) / side);
+}
+
+static void fill_taps(nb_tap_table *tables, nb_noise_type type, const nb_lattice *lattice, int axis, uint32_t side,
+                      char **memory) {
+    const noise_kind *kind = &noise_kinds[type];
+    bool simplex = type == NB_NOISE_SIMPLEX;
+    int taps = simplex ? 2 * nb_simplex_form_of(lattice->turned)->kinds : kind->taps;
+    size_t length = side + (axis == 0 ? NB_OVERRUN : 0);
+    for (int n = 0; n < taps; n++) {
+        tables[n].distance = take(memory, length * sizeof(float));
+        tables[n].key = take(memory, length * sizeof(uint32_t));
+    }
+    for (uint32_t i = 0; i < side; i++) {
+        double position = voxel_position(lattice, axis, i, side);
+        for (int n = 0; n < taps; n++) {
+            nb_tap tap = simplex ? nb_simplex_tap(lattice, axis, position, n / 2, n % 2)
+                                 : nb_cubic_tap(lattice, axis, position, kind->first + n);
+            tables[n].distance[i] = tap.distance;
+            tables[n].key[i] = tap.key;
+        }
+    }
+}
+
+static nb_slice_terms slice_terms(const nb_noise *noise, const nb_lattice *lattice, double z) {
+    const noise_kind *kind = &noise_kinds[noise->type];
+    /* The field has half of each octave, and folding doubles it again. */
+    nb_slice_terms terms = {.scale = lattice->amplitude * kind->scale * (noise->fold == NB_FOLD_NONE ? 0.5f : 1)};
+    if (noise->even_contrast)
+        terms.scale *= nb_even_contrast_gain(noise->type, lattice, z);
+
+    if (noise->type == NB_NOISE_SIMPLEX) {
+        terms.first = (int32_t)nb_simplex_first_sheet(lattice, z);
+        for (int i = 0; i < nb_simplex_form_of(lattice->turned)->sheets; i++) {
+            terms.b[i] = nb_simplex_sheet_tap(lattice, z, terms.first + i).distance;
+            terms.a[i] = NB_SIMPLEX_REACH_SQUARED - terms.b[i] * terms.b[i];
+        }
+        return terms;
+    }
+    terms.first = (int32_t)nb_floor(z) + kind->first;
+    float fade = nb_fade(nb_cubic_tap(lattice, 2, z, 0).distance);
+    for (int i = 0; i < kind->taps; i++) {
+        float distance = nb_cubic_tap(lattice, 2, z, kind->first + i).distance;
+        terms.a[i] = noise->type == NB_NOISE_WORLEY ? distance - 0.5f : terms.scale * (i ? fade : 1 - fade);
+        terms.b[i] = terms.a[i] * distance;
+    }
+    return terms;
+}
+
+nb_grid *nb_grid_create(const nb_noise *noise, const uint32_t size[3], nb_isa isa, nb_error *error) {
+    nb_grid *grid = nb_allocate(nb_grid_memory(noise, size), 1, error);
+    if (!grid)
+        return NULL;
+    grid->kernel = noise_kinds[noise->type].kernels[isa];
+    grid->width = size[0];
+    grid->height = size[1];
+    grid->octave_count = noise->octaves;
+
+    char *memory = (char *)(grid->octaves + noise->octaves);
+    float fold = noise->fold == NB_FOLD_BILLOW ? 1.0f : noise->fold == NB_FOLD_RIDGED ? -1.0f : 0.0f;
+    double start = 0.5;
+    for (int i = 0; i < noise->octaves; i++) {
+        const nb_lattice *lattice = &noise->lattices[i];
+        nb_grid_octave *octave = &grid->octaves[i];
+        *octave =
+            (nb_grid_octave){.lattice = *lattice, .fold = fold, .feature = noise->feature, .jitter = noise->jitter};
+        fill_taps(octave->x, noise->type, lattice, 0, size[0], &memory);
+        fill_taps(octave->y, noise->type, lattice, 1, size[1], &memory);
+        octave->z = take(&memory, size[2] * sizeof *octave->z);
+        for (uint32_t z = 0; z < size[2]; z++)
+            octave->z[z] = slice_terms(noise, lattice, voxel_position(lattice, 2, z, size[2]));
+        start -= 0.5 * fold * lattice->amplitude;
+    }
+    for (int lane = 0; lane < NB_BRICK_WIDTH; lane++)
+        grid->start[lane] = (float)start;
+    return grid;
+}
+
+void nb_grid_destroy(nb_grid *grid) {
+    free(grid);
+}
+
+/* Lanes past the end of the slice go over its last row again. */
+static size_t find_runs(const nb_grid *grid, const nb_brick *brick, nb_run runs[NB_BRICK_WIDTH]) {
+    uint32_t x = (uint32_t)(brick->first % grid->width), y = (uint32_t)(brick->first / grid->width);
+    size_t count = 0;
+    for (uint32_t lane = 0; lane < NB_BRICK_WIDTH; x = 0, y++) {
+        runs[count] = (nb_run){lane, NB_MIN(NB_BRICK_WIDTH - lane, grid->width - x), x, NB_MIN(y, grid->height - 1)};
+        lane += runs[count++].count;
+    }
+    return count;
+}
+
+void nb_grid_fill(const nb_grid *grid, const nb_brick *brick, float *values, size_t stride) {
+    nb_run runs[NB_BRICK_WIDTH];
+    nb_pass pass = {runs, find_runs(grid, brick, runs), brick->z, brick->depth, grid->start, NULL, 0, 0};
+
+    /* Rows a slice apart crowd into a few cache sets, so only the last octave writes to those. */
+    _Alignas(64) float sums[NB_BRICK_FLOATS];
+    for (int i = 0; i < grid->octave_count; i++) {
+        bool in_place = i + 1 == grid->octave_count || stride == NB_BRICK_WIDTH;
+        pass.to = in_place ? values : sums;
+        pass.to_stride = in_place ? stride : NB_BRICK_WIDTH;
+        grid->kernel(&grid->octaves[i], &pass);
+        pass.from = pass.to;
+        pass.from_stride = pass.to_stride;
+    }
+}

@@ -1,0 +1,45 @@
+/* The vector steps that the noise kernels share. */
+#ifndef NB_NOISE_LANES_H
+#define NB_NOISE_LANES_H
+
+#include "base/simd.h"
+#include "noise/octave.h"
+
+/* One value for each lane of a brick. */
+typedef float nb_lane_floats[NB_PADDED_WIDTH] __attribute__((aligned(64)));
+typedef uint32_t nb_lane_keys[NB_PADDED_WIDTH] __attribute__((aligned(64)));
+
+typedef struct {
+    nb_floats distance;
+    nb_words key;
+} nb_taps;
+
+/* A vector of voxels along a row has consecutive x taps and one y tap. */
+NB_INLINE nb_taps nb_taps_along(nb_tap_table table, size_t x) {
+    return (nb_taps){nb_load(table.distance + x), nb_load_words(table.key + x)};
+}
+
+NB_INLINE nb_taps nb_taps_across(nb_tap_table table, size_t y) {
+    return (nb_taps){nb_splat(table.distance[y]), nb_splat_word(table.key[y])};
+}
+
+NB_INLINE nb_floats nb_vertex_numbers(nb_words key, uint32_t times) {
+    return nb_to_floats((nb_ints)(key * times));
+}
+
+/* Where one slice of a pass reads and writes. */
+typedef struct {
+    const float *from;
+    float *to;
+    float fold;
+} nb_slice_sum;
+
+NB_INLINE nb_slice_sum nb_slice_sum_at(const nb_grid_octave *octave, const nb_pass *pass, size_t slice) {
+    return (nb_slice_sum){pass->from + slice * pass->from_stride, pass->to + slice * pass->to_stride, octave->fold};
+}
+
+NB_INLINE void nb_add_octave(nb_slice_sum sum, size_t lane, nb_floats noise, bool folded) {
+    nb_store(sum.to + lane, nb_load(sum.from + lane) + (folded ? nb_abs(noise) * sum.fold : noise));
+}
+
+#endif

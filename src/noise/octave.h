@@ -1,0 +1,58 @@
+/* What grid.c works out for one octave and hands to a kernel.
+ *
+ * All that depends on one axis alone is in tables. A kernel combines the x and y tables once per brick, hashes each
+ * lattice plane once as z reaches it, and is left with a few multiplications per voxel. */
+#ifndef NB_NOISE_OCTAVE_H
+#define NB_NOISE_OCTAVE_H
+
+#include "base/isa.h"
+#include "noise/brick.h"
+#include "runtime/lattice.h"
+
+/* Vectors run past the end of a row, so tables and per-lane arrays have this much room after theirs. */
+enum { NB_OVERRUN = 16, NB_PADDED_WIDTH = NB_BRICK_WIDTH + NB_OVERRUN };
+enum { NB_MOST_TAPS = 2 * NB_SIMPLEX_MOST_KINDS };
+
+/* One nb_tap for each voxel along an axis. */
+typedef struct {
+    float *distance;
+    uint32_t *key;
+} nb_tap_table;
+
+/* What is the same all over a slice. Each kernel says what it finds in `a` and `b`. */
+typedef struct {
+    int32_t first; /* the lowest lattice plane, or simplex sheet, in reach */
+    float scale;   /* the octave's amplitude, with every constant factor */
+    float a[NB_SIMPLEX_MOST_SHEETS], b[NB_SIMPLEX_MOST_SHEETS];
+} nb_slice_terms;
+
+typedef struct {
+    nb_lattice lattice;
+    nb_tap_table x[NB_MOST_TAPS], y[NB_MOST_TAPS];
+    nb_slice_terms *z;
+    float fold; /* 0 adds the octave; 1 adds its absolute value, and -1 takes that away */
+    nb_worley_feature feature;
+    float jitter;
+} nb_grid_octave;
+
+/* The part of a brick that lies in one row. */
+typedef struct {
+    uint32_t lane, count, x, y;
+} nb_run;
+
+/* A kernel writes to = from + octave. Strides are in floats from slice to slice. */
+typedef struct {
+    const nb_run *runs;
+    size_t run_count;
+    uint32_t z, depth;
+    const float *from;
+    float *to;
+    size_t from_stride, to_stride;
+} nb_pass;
+
+typedef void nb_octave_kernel(const nb_grid_octave *octave, const nb_pass *pass);
+
+nb_octave_kernel NB_EACH_KERNEL(nb_value_kernel), NB_EACH_KERNEL(nb_simplex_kernel), NB_EACH_KERNEL(nb_perlin_kernel),
+    NB_EACH_KERNEL(nb_worley_kernel);
+
+#endif

@@ -1,0 +1,95 @@
+/* Simplex noise, as a stack of sheets (see runtime/lattice.h). A lane has one vertex in reach in each sheet, and which
+ * one depends only on the sheet's kind. So the search is done once per brick and the hashing once per sheet. */
+#include "noise/lanes.h"
+
+/* Each lane's nearest vertex in the sheets of one kind. */
+typedef struct {
+    nb_lane_keys key;
+    nb_lane_floats x, y, squared;
+} nearest;
+
+typedef struct {
+    nb_lane_floats squared; /* the distance in the sheet's plane */
+    nb_lane_floats height;  /* the vertex's gradient times that distance */
+    nb_lane_floats slope;   /* the gradient along z */
+} sheet;
+
+NB_INLINE void find_nearest(nearest *n, const nb_grid_octave *octave, int kind, nb_run run) {
+    nb_taps even_y = nb_taps_across(octave->y[2 * kind], run.y), odd_y = nb_taps_across(octave->y[2 * kind + 1], run.y);
+    nb_tap_table even_table = octave->x[2 * kind], odd_table = octave->x[2 * kind + 1];
+    for (size_t i = 0, lane = run.lane; i < run.count; i += NB_LANES, lane += NB_LANES) {
+        nb_taps even_x = nb_taps_along(even_table, run.x + i), odd_x = nb_taps_along(odd_table, run.x + i);
+        nb_floats even = even_x.distance * even_x.distance + even_y.distance * even_y.distance;
+        nb_floats odd = odd_x.distance * odd_x.distance + odd_y.distance * odd_y.distance;
+        nb_ints take_odd = odd < even;
+        nb_store_words(n->key + lane, nb_select_words(take_odd, odd_x.key ^ odd_y.key, even_x.key ^ even_y.key));
+        nb_store(n->x + lane, nb_select(take_odd, odd_x.distance, even_x.distance));
+        nb_store(n->y + lane, nb_select(take_odd, odd_y.distance, even_y.distance));
+        nb_store(n->squared + lane, nb_min(odd, even));
+    }
+}
+
+NB_INLINE void hash_sheet(sheet *s, const nearest *n, uint32_t z_key) {
+    NB_UNROLL
+    for (size_t lane = 0; lane < NB_BRICK_WIDTH; lane += NB_LANES) {
+        nb_words key = nb_load_words(n->key + lane) ^ z_key;
+        nb_store(s->squared + lane, nb_load(n->squared + lane));
+        nb_store(s->height + lane, nb_vertex_numbers(key, NB_TIMES_X) * nb_load(n->x + lane) +
+                                       nb_vertex_numbers(key, NB_TIMES_Y) * nb_load(n->y + lane));
+        nb_store(s->slope + lane, nb_vertex_numbers(key, NB_TIMES_Z));
+    }
+}
+
+/* terms.a holds what is left of the squared reach at each sheet, and terms.b the distance to it. */
+NB_INLINE void sum_sheets(nb_slice_sum sum, const sheet *const *sheets, int count, nb_slice_terms terms, bool folded) {
+    for (size_t lane = 0; lane < NB_BRICK_WIDTH; lane += NB_LANES) {
+        nb_floats noise = {0};
+        NB_UNROLL
+        for (int i = 0; i < count; i++) {
+            nb_floats room = nb_positive_part(terms.a[i] - nb_load(sheets[i]->squared + lane));
+            room *= room;
+            nb_floats part =
+                room * room * (nb_load(sheets[i]->height + lane) + nb_load(sheets[i]->slope + lane) * terms.b[i]);
+            noise = i == 0 ? part : noise + part;
+        }
+        nb_add_octave(sum, lane, noise * terms.scale, folded);
+    }
+}
+
+NB_INLINE void add_simplex(const nb_grid_octave *octave, const nb_pass *pass, bool turned) {
+    const nb_simplex_form *form = nb_simplex_form_of(turned);
+    nearest kinds[NB_SIMPLEX_MOST_KINDS];
+    for (int kind = 0; kind < form->kinds; kind++)
+        for (size_t i = 0; i < pass->run_count; i++)
+            find_nearest(&kinds[kind], octave, kind, pass->runs[i]);
+
+    /* Counting from a multiple of every cycle's length keeps the first, negative sheets simple. */
+    const int32_t origin = -60;
+    sheet ring[NB_SIMPLEX_MOST_SHEETS];
+    uint32_t next = 0, count = (uint32_t)form->sheets;
+    for (size_t slice = 0; slice < pass->depth; slice++) {
+        const nb_slice_terms *terms = &octave->z[pass->z + slice];
+        uint32_t first = (uint32_t)(terms->first - origin);
+        for (next = next > first ? next : first; next < first + count; next++) {
+            int32_t plane = (int32_t)next / form->sheets_per_plane + origin / form->sheets_per_plane;
+            hash_sheet(&ring[next % count], &kinds[next % (uint32_t)form->kinds],
+                       nb_axis_key(&octave->lattice, 2, plane, form->steps[2]));
+        }
+        const sheet *sheets[NB_SIMPLEX_MOST_SHEETS];
+        NB_UNROLL
+        for (uint32_t i = 0, slot = first % count; i < count; i++, slot = slot + 1 == count ? 0 : slot + 1)
+            sheets[i] = &ring[slot];
+        nb_slice_sum sum = nb_slice_sum_at(octave, pass, slice);
+        if (sum.fold != 0)
+            sum_sheets(sum, sheets, form->sheets, *terms, true);
+        else
+            sum_sheets(sum, sheets, form->sheets, *terms, false);
+    }
+}
+
+void NB_KERNEL(nb_simplex_kernel)(const nb_grid_octave *octave, const nb_pass *pass) {
+    if (octave->lattice.turned)
+        add_simplex(octave, pass, true);
+    else
+        add_simplex(octave, pass, false);
+}
