@@ -15,4 +15,17 @@ typedef struct {
     uint32_t z, depth;
 } nb_brick;
 
+/* Where each lane is. Those past the brick's count repeat its last voxel. */
+static inline void nb_brick_lanes(const nb_brick *brick, uint32_t width, uint32_t *xs, uint32_t *ys) {
+    uint32_t x = (uint32_t)(brick->first % width), y = (uint32_t)(brick->first / width);
+    for (uint32_t lane = 0; lane < NB_BRICK_WIDTH; lane++) {
+        xs[lane] = x;
+        ys[lane] = y;
+        if (lane + 1 < brick->count && ++x == width) {
+            x = 0;
+            y++;
+        }
+    }
+}
+
 #endif
