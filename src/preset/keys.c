@@ -1,0 +1,242 @@
+#include "preset/keys.h"
+
+#include "base/checked.h"
+#include "format/output.h"
+#include "preset/loader.h"
+
+#include <string.h>
+
+// clang-format off
+#define ANY_NUMBER {-NB_LARGEST_NUMBER, NB_LARGEST_NUMBER, false}
+#define POSITIVE {0, NB_LARGEST_NUMBER, true}
+#define NOT_NEGATIVE {0, NB_LARGEST_NUMBER, false}
+#define FROM_TO(least, most) {least, most, false}
+// clang-format on
+#define FIELD(member) offsetof(nb_field, member)
+#define RECIPE(member) offsetof(nb_recipe, member)
+#define OUTPUT(member) offsetof(nb_output_options, member)
+
+static const nb_choice channel_names[] = {
+    {"r", 0, "the first channel"},
+    {"g", 1, "the second channel"},
+    {"b", 2, "the third channel"},
+    {"a", 3, "the fourth channel"},
+    {0},
+};
+
+/* Where a name has several rows for fields, the first accepts the most: it serves a field whose kind is unknown. */
+const nb_key nb_keys[] = {
+    {"$schema", NB_IN_ANY, NB_VALUE_IGNORED, .description = "The schema that an editor checks this file with."},
+    {"comment", NB_IN_ANY, NB_VALUE_IGNORED, .description = "A note for people. It changes nothing."},
+
+    {"version", NB_IN_VOLUME, NB_VALUE_VERSION, 0, FROM_TO(1, NB_LARGEST_NUMBER), .fallback = "1",
+     .description = "The version of the preset language."},
+    {"size", NB_IN_VOLUME, NB_VALUE_SIZE, RECIPE(info.size), FROM_TO(1, NB_MAX_SIDE), .fallback = "64",
+     .description = "Voxels on each side: one number, or [width, height, depth]. In an animated effect z is time."},
+    {"tile", NB_IN_VOLUME, NB_VALUE_TILE, RECIPE(info.tile), .fallback = "true",
+     .description = "The axes that wrap without a seam: true, false, or letters such as \"xy\"."},
+    {"format", NB_IN_VOLUME, NB_VALUE_FORMAT, RECIPE(info.format), .choices = nb_voxel_formats,
+     .description = "How voxels are stored. By default r8, rg8 or rgba8, by the number of channels."},
+    {"channels", NB_IN_CHANNELS, NB_VALUE_CHANNELS, 0, ANY_NUMBER,
+     .description = "One to four fields, for R, G, B and A."},
+    {"colors", NB_IN_VOLUME, NB_VALUE_COLORS, 0, FROM_TO(0, 1),
+     .description = "A ramp that turns the field into RGBA: stops of [position, \"#rrggbb\" or \"#rrggbbaa\"]."},
+    {"vector", NB_IN_VOLUME, NB_VALUE_CHOICE, RECIPE(vector), .choices = nb_vector_kinds,
+     .description = "Makes RGB from the field's derivatives."},
+    {"outputs", NB_IN_VOLUME, NB_VALUE_OUTPUTS,
+     .description = "The files to write, under --out-dir. By default NAME.ktx2 and NAME.png."},
+
+    {"noise", NB_IN_NOISE, NB_VALUE_CHOICE, FIELD(noise.type), .choices = nb_noise_types,
+     .description = "Makes this field a noise of this type."},
+    {"blend", NB_IN_BLEND, NB_VALUE_CHOICE, FIELD(blend.mode), .choices = nb_blend_modes,
+     .description = "Makes this field a blend of `top` over `base`, in this mode."},
+    {"shape", NB_IN_SHAPE, NB_VALUE_CHOICE, FIELD(shape.kind), .choices = nb_shape_kinds,
+     .description = "Makes this field a mask of this shape."},
+    {"file", NB_IN_FILE, NB_VALUE_INPUT_PATH,
+     .description = "Makes this field a channel of a volume file. The path is relative to this preset."},
+    {"preset", NB_IN_FIELD | NB_IN_CHANNELS, NB_VALUE_INPUT_PATH,
+     .description = "Pastes in another preset. Keys beside this one replace that preset's, and null removes one."},
+
+    {"channel", NB_IN_FILE, NB_VALUE_CHOICE, FIELD(file.channel), .choices = channel_names, .fallback = "\"r\"",
+     .description = "The channel of the file to read."},
+    {"scale", NB_IN_FILE, NB_VALUE_SCALE, FIELD(file.scale), POSITIVE, .fallback = "1",
+     .description =
+         "Output voxels for each voxel of the file: one number or three. \"fit\" stretches it to the output."},
+    {"input", NB_IN_FILE, NB_VALUE_INPUT, .description = "What a raw file or another tool's PNG sheet holds."},
+
+    {"frequency", NB_IN_NOISE, NB_VALUE_NUMBER, FIELD(noise.frequency), POSITIVE, .fallback = "4",
+     .description = "Lattice cells across the volume in the first octave. More gives smaller features."},
+    {"scale", NB_IN_NOISE, NB_VALUE_TRIPLE, FIELD(noise.scale), POSITIVE, .fallback = "1",
+     .description = "Stretches the noise: one number, or [x, y, z]. An axis has frequency / scale cells."},
+    {"amplitude", NB_IN_NOISE, NB_VALUE_NUMBER, FIELD(noise.amplitude), NOT_NEGATIVE, .fallback = "1",
+     .description = "The contrast of the first octave. It has no effect under `renormalize`."},
+    {"octaves", NB_IN_NOISE, NB_VALUE_OCTAVES, 0, FROM_TO(1, NB_MAX_OCTAVES), .fallback = "1",
+     .description = "Layers of ever finer detail: a count, or a list of {\"frequency\": f, \"amplitude\": a}."},
+    {"lacunarity", NB_IN_NOISE, NB_VALUE_NUMBER, FIELD(noise.lacunarity), POSITIVE, .fallback = "2",
+     .description = "Each further octave multiplies the frequency by this."},
+    {"gain", NB_IN_NOISE, NB_VALUE_NUMBER, FIELD(noise.gain), NOT_NEGATIVE, .fallback = "0.5",
+     .description = "Each further octave multiplies the amplitude by this. More is rougher."},
+    {"fold", NB_IN_NOISE, NB_VALUE_CHOICE, FIELD(noise.fold), .choices = nb_noise_folds, .fallback = "\"none\"",
+     .description = "Folds each octave at zero, for billows or ridges."},
+    {"even-contrast", NB_IN_NOISE, NB_VALUE_BOOLEAN, FIELD(noise.even_contrast), .fallback = "false",
+     .description = "Keeps the contrast even from slice to slice, so that an animation along z does not pulse."},
+    {"feature", NB_IN_WORLEY, NB_VALUE_CHOICE, FIELD(noise.feature), .choices = nb_worley_features,
+     .fallback = "\"f1\"", .description = "What Worley noise measures."},
+    {"jitter", NB_IN_WORLEY, NB_VALUE_NUMBER, FIELD(noise.jitter), FROM_TO(0, 1), .fallback = "1",
+     .description = "How far each Worley point strays from the centre of its cell."},
+
+    {"base", NB_IN_BLEND, NB_VALUE_FIELD, FIELD(blend.base), ANY_NUMBER, .required = true,
+     .description = "The lower layer: a field."},
+    {"top", NB_IN_BLEND, NB_VALUE_FIELD, FIELD(blend.top), ANY_NUMBER, .required = true,
+     .description = "The upper layer: a field."},
+    {"opacity", NB_IN_BLEND, NB_VALUE_FIELD, FIELD(blend.opacity), FROM_TO(0, 1),
+     .description = "How much of the blend shows over `base`: 0 to 1, or a field. By default 0.5 for normal, else 1."},
+
+    {"center", NB_IN_SOLID, NB_VALUE_TRIPLE, FIELD(shape.center), ANY_NUMBER, .fallback = "0.5",
+     .description = "Where the shape is 1: one number, or [x, y, z]. 0 is the first voxel and 1 the last."},
+    {"radius", NB_IN_SOLID, NB_VALUE_NUMBER, FIELD(shape.radius), POSITIVE, .fallback = "0.5",
+     .description = "The distance from the centre at which the shape reaches 0."},
+    {"axes", NB_IN_SOLID, NB_VALUE_AXES, FIELD(shape.axes), .fallback = "\"xyz\"",
+     .description = "The axes along which the shape fades. \"xy\" gives the same in every slice."},
+    {"axes", NB_IN_RAMP, NB_VALUE_AXIS, FIELD(shape.axes), .fallback = "\"y\"",
+     .description = "The axis along which the ramp rises from 0 to 1."},
+
+    {"seed", NB_IN_FIELD | NB_IN_CHANNELS, NB_VALUE_WHOLE, FIELD(seed), FROM_TO(0, UINT32_MAX), .fallback = "0",
+     .description = "Rerolls every noise at and under this object."},
+    {"warp", NB_IN_FIELD, NB_VALUE_WARP, .description = "Displaces this field by another."},
+    {"renormalize", NB_IN_FIELD, NB_VALUE_BOOLEAN, FIELD(renormalize), .fallback = "false",
+     .description = "Stretches the values so that the whole volume spans exactly 0 to 1."},
+    {"equalize", NB_IN_FIELD, NB_VALUE_BOOLEAN, FIELD(equalize), .fallback = "false",
+     .description = "Flattens the histogram, so that a threshold t removes the share t."},
+    {"invert", NB_IN_FIELD, NB_VALUE_BOOLEAN, FIELD(invert), .fallback = "false", .description = "Gives 1 - v."},
+    {"levels", NB_IN_FIELD, NB_VALUE_RISING, FIELD(levels), ANY_NUMBER, .fallback = "[0, 1]",
+     .description = "[black, white]: maps these two values to 0 and 1, and clamps."},
+    {"power", NB_IN_FIELD, NB_VALUE_NUMBER, FIELD(power), POSITIVE, .fallback = "1",
+     .description = "Raises the value to this power. Above 1 darkens, below 1 brightens."},
+    {"range", NB_IN_FIELD, NB_VALUE_PAIR, FIELD(range), ANY_NUMBER, .fallback = "[0, 1]",
+     .description = "[low, high]: maps 0 and 1 to these. Float formats keep values outside 0 to 1."},
+
+    {"by", NB_IN_WARP, NB_VALUE_FIELD, FIELD(warp_by), ANY_NUMBER, .required = true,
+     .description = "The field that displaces. Three differently seeded copies of it move x, y and z."},
+    {"amount", NB_IN_WARP, NB_VALUE_TRIPLE, FIELD(warp_amount), ANY_NUMBER, .required = true,
+     .description = "The largest displacement, in volume widths: one number, or [x, y, z]."},
+
+    {"frequency", NB_IN_OCTAVE, NB_VALUE_NUMBER, offsetof(nb_octave, frequency), POSITIVE, .required = true,
+     .description = "Lattice cells across the volume in this octave."},
+    {"amplitude", NB_IN_OCTAVE, NB_VALUE_NUMBER, offsetof(nb_octave, amplitude), NOT_NEGATIVE, .fallback = "1",
+     .description = "The weight of this octave."},
+
+    {"size", NB_IN_INPUT, NB_VALUE_SIZE, offsetof(nb_input_hint, size), FROM_TO(1, NB_MAX_SIDE),
+     .description = "The size of the volume in the file: one number, or [width, height, depth]."},
+    {"format", NB_IN_INPUT, NB_VALUE_FORMAT, offsetof(nb_input_hint, format), .choices = nb_voxel_formats,
+     .description = "The format of the voxels in the file."},
+
+    {"path", NB_IN_OUTPUT, NB_VALUE_OUTPUT_PATH, .required = true,
+     .description = "The file to write, under --out-dir. Its extension picks the container."},
+    {"format", NB_IN_OUTPUT, NB_VALUE_FORMAT, OUTPUT(format), .choices = nb_voxel_formats, .option = NB_OPTION_FORMAT,
+     .description = "How this file stores voxels. By default the preset's format."},
+    {"mips", NB_IN_OUTPUT, NB_VALUE_BOOLEAN, OUTPUT(mips), .option = NB_OPTION_MIPS, .fallback = "false",
+     .description = "Adds a full chain of mip levels."},
+    {"compress", NB_IN_OUTPUT, NB_VALUE_CHOICE, OUTPUT(compress), .choices = nb_compressions,
+     .option = NB_OPTION_COMPRESS, .fallback = "\"none\"", .description = "Compresses a KTX2 file, without loss."},
+    {"srgb", NB_IN_OUTPUT, NB_VALUE_BOOLEAN, OUTPUT(srgb), .option = NB_OPTION_SRGB, .fallback = "false",
+     .description = "Tags rgba8 as sRGB, for `colors`. No voxel changes."},
+    {"flip-y", NB_IN_OUTPUT, NB_VALUE_BOOLEAN, OUTPUT(flip_y), .option = NB_OPTION_FLIP_Y, .fallback = "false",
+     .description = "Reverses the rows, and negates a vector's y."},
+    {"layout", NB_IN_OUTPUT, NB_VALUE_CHOICE, OUTPUT(layout), .choices = nb_layouts, .option = NB_OPTION_LAYOUT,
+     .description = "How a PNG holds the slices. By default a strip, or a grid if that would be too wide."},
+    {"columns", NB_IN_OUTPUT, NB_VALUE_WHOLE, OUTPUT(columns), FROM_TO(1, NB_MAX_SIDE), .option = NB_OPTION_COLUMNS,
+     .description = "Slices in each row of a PNG grid. It must divide the depth. By default the squarest."},
+    {"sidecar", NB_IN_OUTPUT, NB_VALUE_CHOICE, OUTPUT(sidecar), .choices = nb_sidecars, .option = NB_OPTION_SIDECAR,
+     .fallback = "\"none\"", .description = "Also writes the file that makes an engine import this as a 3D texture."},
+    {0},
+};
+
+_Static_assert(NB_COUNT(nb_keys) <= NB_MAX_KEYS, "an object must have room for every key");
+
+const nb_kind nb_kinds[] = {
+    {"noise", NB_IN_NOISE, NB_FIELD_NOISE, "worley", NB_IN_WORLEY}, {"blend", NB_IN_BLEND, NB_FIELD_BLEND, NULL, 0},
+    {"shape", NB_IN_SHAPE, NB_FIELD_SHAPE, "ramp", NB_IN_RAMP},     {"file", NB_IN_FILE, NB_FIELD_FILE, NULL, 0},
+    {"channels", NB_IN_CHANNELS, NB_FIELD_CONSTANT, NULL, 0},       {0},
+};
+
+const nb_conflict nb_conflicts[] = {
+    {"octaves", "frequency", true, false, "a list of octaves gives each its frequency; \"scale\" changes them all"},
+    {"octaves", "amplitude", true, false, "a list of octaves gives each its amplitude"},
+    {"octaves", "lacunarity", true, false, "a list of octaves gives each its frequency"},
+    {"octaves", "gain", true, false, "a list of octaves gives each its amplitude"},
+    {"colors", "vector", false, true, "each of the two turns the field into several channels"},
+    {"channels", "colors", false, false, "a ramp takes a single field"},
+    {"channels", "vector", false, false, "a vector is made from a single field"},
+    {0},
+};
+
+typedef struct {
+    const char *typed, *name;
+} other_name;
+
+static const other_name spellings[] = {{"renormalise", "renormalize"}, {"equalise", "equalize"}, {"colours", "colors"}};
+
+/* What other tools call our keys. These are only suggested. */
+static const other_name synonyms[] = {
+    {"persistence", "gain"}, {"roughness", "gain"},   {"type", "noise"},          {"mode", "blend"},
+    {"blend-mode", "blend"}, {"noise-type", "noise"}, {"width", "size"},          {"height", "size"},
+    {"depth", "size"},       {"resolution", "size"},  {"seamless", "tile"},       {"tiling", "tile"},
+    {"gamma", "power"},      {"strength", "amount"},  {"mipmaps", "mips"},        {"file", "path"},
+    {"path", "file"},        {"include", "preset"},   {"description", "comment"}, {"name", "comment"},
+};
+
+const nb_key *nb_key_in(const char *name, unsigned owners) {
+    for (const nb_key *key = nb_keys; key->name; key++)
+        if (key->owners & owners && strcmp(key->name, name) == 0)
+            return key;
+    return NULL;
+}
+
+const nb_key *nb_key_find(const char *typed) {
+    for (const nb_key *key = nb_keys; key->name; key++)
+        if (nb_names_equal(key->name, typed))
+            return key;
+    for (size_t i = 0; i < NB_COUNT(spellings); i++)
+        if (nb_names_equal(spellings[i].typed, typed))
+            return nb_key_in(spellings[i].name, NB_IN_ANY);
+    return NULL;
+}
+
+const char *nb_key_nearest(const char *typed, unsigned owners) {
+    for (size_t i = 0; i < NB_COUNT(synonyms); i++)
+        if (nb_names_equal(synonyms[i].typed, typed) && nb_key_in(synonyms[i].name, owners))
+            return synonyms[i].name;
+    nb_nearest nearest = {.typed = typed};
+    for (const nb_key *key = nb_keys; key->name; key++)
+        if (key->owners & owners)
+            nb_nearest_offer(&nearest, key->name);
+    return nearest.best;
+}
+
+const char *nb_owners_phrase(unsigned owners) {
+    static const struct {
+        unsigned owners;
+        const char *phrase;
+    } phrases[] = {
+        {NB_IN_VOLUME, "the top level of a preset"},
+        {NB_IN_LATTICE, "value, simplex or Perlin noise"},
+        {NB_IN_WORLEY, "Worley noise"},
+        {NB_IN_NOISE, "a noise"},
+        {NB_IN_BLEND, "a blend"},
+        {NB_IN_SOLID, "a sphere or a box"},
+        {NB_IN_RAMP, "a ramp"},
+        {NB_IN_SHAPE, "a shape"},
+        {NB_IN_FILE, "a file field"},
+        {NB_IN_NOISE | NB_IN_FILE, "a noise or a file field"},
+        {NB_IN_CHANNELS, "a preset with channels"},
+        {NB_IN_WARP, "a warp"},
+        {NB_IN_OCTAVE, "an octave"},
+        {NB_IN_INPUT, "a file's input"},
+        {NB_IN_OUTPUT, "an output"},
+    };
+    for (size_t i = 0; i < NB_COUNT(phrases); i++)
+        if ((owners & ~phrases[i].owners) == 0)
+            return phrases[i].phrase;
+    return "a field";
+}

@@ -1,0 +1,117 @@
+/* Every key of the preset language, in one table. The checks, their hints and the JSON Schema all come from it. */
+#ifndef NB_PRESET_KEYS_H
+#define NB_PRESET_KEYS_H
+
+#include "field/recipe.h"
+
+/* The sorts of object that a key can stand in, and the struct that takes their values. */
+enum {
+    NB_IN_LATTICE = 1 << 0, /* value, simplex and Perlin noise; this and the next five fill an nb_field */
+    NB_IN_WORLEY = 1 << 1,
+    NB_IN_BLEND = 1 << 2,
+    NB_IN_SOLID = 1 << 3, /* a sphere or a box */
+    NB_IN_RAMP = 1 << 4,
+    NB_IN_FILE = 1 << 5,
+    NB_IN_CHANNELS = 1 << 6, /* a preset that has `channels` */
+    NB_IN_VOLUME = 1 << 7,   /* the top level; nb_recipe */
+    NB_IN_WARP = 1 << 8,     /* nb_field */
+    NB_IN_OCTAVE = 1 << 9,   /* nb_octave */
+    NB_IN_INPUT = 1 << 10,   /* nb_input_hint */
+    NB_IN_OUTPUT = 1 << 11,  /* nb_output_options */
+
+    NB_IN_NOISE = NB_IN_LATTICE | NB_IN_WORLEY,
+    NB_IN_SHAPE = NB_IN_SOLID | NB_IN_RAMP,
+    NB_IN_FIELD = NB_IN_NOISE | NB_IN_BLEND | NB_IN_SHAPE | NB_IN_FILE,
+    NB_IN_ANY = (1 << 12) - 1,
+};
+
+typedef enum {
+    /* nb_read_value() stores these, as the C type shown. */
+    NB_VALUE_NUMBER,  /* double */
+    NB_VALUE_WHOLE,   /* uint32_t */
+    NB_VALUE_BOOLEAN, /* bool */
+    NB_VALUE_CHOICE,  /* an enum */
+    NB_VALUE_FORMAT,  /* nb_voxel_format */
+    NB_VALUE_PAIR,    /* double[2] */
+    NB_VALUE_RISING,  /* double[2], the first below the second */
+    NB_VALUE_TRIPLE,  /* double[3], from one number or three */
+    NB_VALUE_SCALE,   /* nb_scale */
+    NB_VALUE_SIZE,    /* nb_extent */
+    NB_VALUE_AXES,    /* bool[3] */
+    NB_VALUE_AXIS,    /* bool[3], one of them true */
+    NB_VALUE_TILE,    /* bool[3] */
+
+    /* The code that builds their owner reads these. */
+    NB_VALUE_INPUT_PATH,
+    NB_VALUE_OUTPUT_PATH,
+    NB_VALUE_FIELD,
+    NB_VALUE_OCTAVES,
+    NB_VALUE_WARP,
+    NB_VALUE_INPUT,
+    NB_VALUE_CHANNELS,
+    NB_VALUE_COLORS,
+    NB_VALUE_OUTPUTS,
+    NB_VALUE_VERSION,
+    NB_VALUE_IGNORED,
+} nb_value_type;
+
+/* No number is larger in size, so that no sum or product of a few leaves the range of a float. */
+#define NB_LARGEST_NUMBER 1e9
+
+typedef struct {
+    double least, most;
+    bool above; /* `least` itself is outside */
+} nb_range;
+
+/* A name may have a row for each sort of object. */
+typedef struct {
+    const char *name;
+    unsigned owners;
+    nb_value_type type;
+    size_t offset;  /* in the owner's struct */
+    nb_range range; /* of each number in the value */
+    const nb_choice *choices;
+    bool required;
+    unsigned option;      /* an output's nb_option */
+    const char *fallback; /* the default as JSON, for the schema; NULL if it has no single one */
+    const char *description;
+} nb_key;
+
+/* A row without a name ends it. */
+extern const nb_key nb_keys[];
+enum { NB_MAX_KEYS = 64 };
+
+/* The first row of a key in any spelling, or NULL. */
+const nb_key *nb_key_find(const char *typed);
+/* The first row of this exact name that one of `owners` has, or NULL. */
+const nb_key *nb_key_in(const char *name, unsigned owners);
+/* The key of `owners` that was likeliest meant, or NULL. */
+const char *nb_key_nearest(const char *typed, unsigned owners);
+
+/* What a field can be. The key `name` makes it one of `owners`; its value `special` narrows that to `special_owner`. */
+typedef struct {
+    const char *name;
+    unsigned owners;
+    nb_field_kind kind;
+    const char *special;
+    unsigned special_owner;
+} nb_kind;
+
+/* A row without a name ends it. `preset` is none of them: it stands for whichever the other preset is. */
+extern const nb_kind nb_kinds[];
+
+/* Two keys that cannot stand together. */
+typedef struct {
+    const char *name, *other;
+    bool if_list; /* only if `name` holds a list */
+    bool mutual;  /* a newer `other` displaces `name`, too */
+    const char *reason;
+} nb_conflict;
+
+/* A newer `name`, beside `preset` or from --set, displaces `other`. Otherwise `other` is an error. */
+extern const nb_conflict nb_conflicts[];
+
+/* Such as "a blend" or "Worley noise". */
+const char *nb_owners_phrase(unsigned owners);
+
+#endif

@@ -1,0 +1,23 @@
+/* Checking single values. Each function reports what is wrong, and then returns false or NULL. */
+#ifndef NB_PRESET_VALUES_H
+#define NB_PRESET_VALUES_H
+
+#include "preset/keys.h"
+#include "preset/loader.h"
+
+/* Stores a value in its owner's struct. Does nothing for a type that the owner's own code reads. */
+bool nb_read_value(nb_loader *loader, const nb_key *key, nb_node *node, void *owner);
+
+/* A number, or text that is meant as one. Reports nothing. */
+bool nb_is_numeric(const nb_node *node);
+/* One number within the key's range. Whole, if the key's type counts something. */
+bool nb_read_number(nb_loader *loader, const nb_key *key, nb_node *node, double *number);
+
+bool nb_read_color(nb_loader *loader, nb_node *node, uint8_t rgba[4]);
+
+/* These last as long as the preset, and have forward slashes. The first is as the process can open it; the second stays
+ * inside any folder that it is put under. */
+const char *nb_read_input_path(nb_loader *loader, nb_node *node);
+const char *nb_read_output_path(nb_loader *loader, nb_node *node);
+
+#endif
