@@ -62,6 +62,7 @@ extern const nb_command nb_bake_command;
 extern const nb_command nb_combine_command;
 extern const nb_command nb_convert_command;
 extern const nb_command nb_info_command;
+extern const nb_command nb_preview_command;
 extern const nb_command nb_init_command;
 
 #endif

@@ -14,6 +14,7 @@ static const nb_command *const commands[] = {
     &nb_combine_command, /* combine.c */
     &nb_convert_command, /* convert.c */
     &nb_info_command,    /* info.c */
+    &nb_preview_command, /* preview.c */
     &nb_init_command,    /* init.c */
     NULL,
 };

@@ -18,7 +18,17 @@ typedef struct {
     float *averages; /* likewise */
 } miniature_sink;
 
-static nb_extent fitted_size(nb_extent size, nb_voxel_format format, const nb_miniature_def *def) {
+static nb_extent kept_size(const nb_miniature_def *def, const nb_volume_info *info) {
+    return (nb_extent){{info->size.side[0], info->size.side[1], def->middle_slice ? 1 : info->size.side[2]}};
+}
+
+static nb_voxel_format kept_format(const nb_miniature_def *def, const nb_volume_info *info) {
+    return (nb_voxel_format){def->detailed ? info->format.type : NB_UNORM8, info->channels};
+}
+
+static nb_extent fitted_size(const nb_miniature_def *def, const nb_volume_info *info) {
+    nb_extent size = kept_size(def, info);
+    nb_voxel_format format = kept_format(def, info);
     for (uint32_t factor = 1;; factor++) {
         nb_extent fitted;
         uint32_t longest = 0;
@@ -30,6 +40,13 @@ static nb_extent fitted_size(nb_extent size, nb_voxel_format format, const nb_mi
             (longest <= def->max_side && nb_extent_voxels(fitted) * nb_voxel_bytes(format) <= def->max_bytes))
             return fitted;
     }
+}
+
+uint64_t nb_miniature_memory(const nb_miniature_def *def, const nb_volume_info *info) {
+    nb_extent size = fitted_size(def, info);
+    size_t shrinking = nb_extent_equal(size, kept_size(def, info)) ? 0 : sizeof(double) + sizeof(float);
+    return nb_extent_voxels(size) * nb_voxel_bytes(kept_format(def, info)) +
+           nb_slice_voxels(size) * (size_t)info->channels * shrinking;
 }
 
 static void summarize(nb_channel_summary *summary, const float *values, size_t count, bool is_vector) {
@@ -126,11 +143,9 @@ static void destroy(nb_sink *sink) {
 
 nb_sink *nb_miniature_open(const nb_miniature_def *def, const nb_volume_info *info, nb_pool *pool,
                            nb_miniature *miniature, nb_error *error) {
-    nb_extent kept = info->size;
-    if (def->middle_slice)
-        kept.side[2] = 1;
-    nb_voxel_format format = {def->detailed ? info->format.type : NB_UNORM8, info->channels};
-    *miniature = (nb_miniature){.full = *info, .size = fitted_size(kept, format, def), .format = format};
+    nb_extent kept = kept_size(def, info);
+    nb_voxel_format format = kept_format(def, info);
+    *miniature = (nb_miniature){.full = *info, .size = fitted_size(def, info), .format = format};
     for (int channel = 0; channel < info->channels; channel++)
         miniature->summaries[channel] = (nb_channel_summary){.min = FLT_MAX, .max = -FLT_MAX};
 

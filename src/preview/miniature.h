@@ -32,6 +32,8 @@ typedef struct {
     bool middle_slice; /* keeps only slice depth / 2 */
 } nb_miniature_def;
 
+uint64_t nb_miniature_memory(const nb_miniature_def *def, const nb_volume_info *info);
+
 /* A sink that fills `miniature`, which the caller releases, also after a failure. All sides shrink by the least whole
  * factor that meets the limits, by averaging. Values must be finite. */
 nb_sink *nb_miniature_open(const nb_miniature_def *def, const nb_volume_info *info, nb_pool *pool,

@@ -1,0 +1,53 @@
+/* A preview: bakes each input, or each at every seed of a range, into a subject, and writes those as one file. */
+#ifndef NB_JOB_PREVIEW_H
+#define NB_JOB_PREVIEW_H
+
+#include "base/temporary.h"
+#include "base/watch.h"
+#include "job/context.h"
+#include "preview/page.h"
+
+enum { NB_MAX_PREVIEW_SUBJECTS = 256 };
+
+typedef struct {
+    uint32_t first, count; /* a count of 0: the presets' own */
+} nb_seed_range;
+
+typedef struct {
+    const nb_strings *inputs;
+    const char *path; /* NULL for the default */
+    nb_seed_range seeds;
+    bool watch;
+} nb_preview_def;
+
+typedef enum { NB_PREVIEW_PAGE, NB_PREVIEW_ANIMATION, NB_PREVIEW_CONTACT_SHEET } nb_preview_kind;
+
+typedef struct {
+    char *path;
+    nb_preview_kind kind;
+    nb_subject *subjects;
+    size_t count;
+
+    /* The rest is for job/ alone. */
+    nb_preview_def def;
+    const nb_job_context *context;
+    nb_watch *watches;          /* one for each subject */
+    nb_temporary feed_files[2]; /* of a page that is watched: its revision and its data */
+} nb_preview;
+
+/* Bakes nothing yet. `context`, and what `def` points to, must outlive it. */
+nb_preview *nb_preview_create(const nb_preview_def *def, const nb_job_context *context, nb_error *error);
+/* Removes the files that fed a watched page, as a signal does too. Accepts NULL. */
+void nb_preview_destroy(nb_preview *preview);
+
+/* Gives the subject new diagnostics, and new voxels unless there is an error. The context's diagnostics get a copy. */
+void nb_preview_bake(nb_preview *preview, size_t subject);
+
+/* With `watch`: whether a file that the subject's last bake read or missed has changed. See nb_watch_changed(). */
+bool nb_preview_is_stale(nb_preview *preview, size_t subject);
+
+/* Stages the preview's files. A page can show errors; the other kinds need voxels in every subject. A `live` page
+ * follows later bakes. */
+bool nb_preview_stage(const nb_preview *preview, bool live, nb_staging *staging, nb_error *error);
+
+#endif
