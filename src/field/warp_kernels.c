@@ -34,41 +34,53 @@ NB_INLINE span move(const nb_warp *warp, int axis, nb_ints index, nb_floats by) 
     return (span){{inside(index, side, tile), inside(index + 1, side, tile)}, voxels - nb_to_floats(whole)};
 }
 
-NB_INLINE nb_floats sample(const nb_warp *warp, span x, span y, span z) {
-    int32_t width = (int32_t)warp->info->size.side[0];
-    size_t slice_voxels = nb_slice_voxels(warp->info->size);
-    uint32_t within[4][NB_LANES], slices[2][NB_LANES];
+/* One slice of a brick. Each step goes over all its lanes, so that the scattered loads overlap. */
+typedef struct {
+    uint32_t slices[2][NB_BRICK_WIDTH], within[4][NB_BRICK_WIDTH];
+    float fractions[3][NB_BRICK_WIDTH], corners[8][NB_BRICK_WIDTH];
+} cells;
+
+NB_INLINE void locate(cells *c, size_t lane, int32_t width, span x, span y, span z) {
     NB_UNROLL
     for (int n = 0; n < 4; n++)
-        nb_store_words(within[n], (nb_words)(y.index[n >> 1] * width + x.index[n & 1]));
-    nb_floats planes[2];
-    NB_UNROLL
-    for (int k = 0; k < 2; k++) {
-        nb_store_words(slices[k], (nb_words)z.index[k]);
-        nb_floats corners[4] = {{0}};
+        nb_store_words(c->within[n] + lane, (nb_words)(y.index[n >> 1] * width + x.index[n & 1]));
+    nb_store_words(c->slices[0] + lane, (nb_words)z.index[0]);
+    nb_store_words(c->slices[1] + lane, (nb_words)z.index[1]);
+    nb_store(c->fractions[0] + lane, x.fraction);
+    nb_store(c->fractions[1] + lane, y.fraction);
+    nb_store(c->fractions[2] + lane, z.fraction);
+}
+
+NB_INLINE void fetch(cells *c, const float *held, size_t slice_voxels) {
+    for (size_t lane = 0; lane < NB_BRICK_WIDTH; lane++) {
+        const float *slices[2] = {held + c->slices[0][lane] * slice_voxels, held + c->slices[1][lane] * slice_voxels};
         NB_UNROLL
-        for (int lane = 0; lane < NB_LANES; lane++) {
-            const float *slice = warp->held + slices[k][lane] * slice_voxels;
-            NB_UNROLL
-            for (int n = 0; n < 4; n++)
-                corners[n][lane] = slice[within[n][lane]];
-        }
-        planes[k] = nb_lerp(nb_lerp(corners[0], corners[1], x.fraction), nb_lerp(corners[2], corners[3], x.fraction),
-                            y.fraction);
+        for (int n = 0; n < 8; n++)
+            c->corners[n][lane] = slices[n >> 2][c->within[n & 3][lane]];
     }
-    return nb_lerp(planes[0], planes[1], z.fraction);
+}
+
+NB_INLINE nb_floats interpolate(const cells *c, size_t lane) {
+    nb_floats lines[4], y = nb_load(c->fractions[1] + lane);
+    NB_UNROLL
+    for (size_t n = 0; n < 4; n++)
+        lines[n] = nb_lerp(nb_load(c->corners[2 * n] + lane), nb_load(c->corners[2 * n + 1] + lane),
+                           nb_load(c->fractions[0] + lane));
+    return nb_lerp(nb_lerp(lines[0], lines[1], y), nb_lerp(lines[2], lines[3], y), nb_load(c->fractions[2] + lane));
 }
 
 void NB_KERNEL(nb_warp_kernel)(const nb_warp *warp, const nb_brick *brick, float *values) {
-    uint32_t xs[NB_BRICK_WIDTH], ys[NB_BRICK_WIDTH];
-    nb_brick_lanes(brick, warp->info->size.side[0], xs, ys);
-    for (size_t slice = 0; slice < brick->depth; slice++) {
-        for (size_t lane = 0; lane < NB_BRICK_WIDTH; lane += NB_LANES) {
-            size_t at = slice * NB_BRICK_WIDTH + lane;
-            span x = move(warp, 0, (nb_ints)nb_load_words(xs + lane), nb_load(warp->by[0] + at));
-            span y = move(warp, 1, (nb_ints)nb_load_words(ys + lane), nb_load(warp->by[1] + at));
-            span z = move(warp, 2, (nb_ints)nb_splat_word(brick->z + (uint32_t)slice), nb_load(warp->by[2] + at));
-            nb_store(values + at, sample(warp, x, y, z));
-        }
+    uint32_t xs[NB_BRICK_WIDTH], ys[NB_BRICK_WIDTH], width = warp->info->size.side[0];
+    nb_brick_lanes(brick, width, xs, ys);
+    for (uint32_t slice = 0, row = 0; slice < brick->depth; slice++, row += NB_BRICK_WIDTH) {
+        cells c;
+        for (size_t lane = 0; lane < NB_BRICK_WIDTH; lane += NB_LANES)
+            locate(&c, lane, (int32_t)width,
+                   move(warp, 0, (nb_ints)nb_load_words(xs + lane), nb_load(warp->by[0] + row + lane)),
+                   move(warp, 1, (nb_ints)nb_load_words(ys + lane), nb_load(warp->by[1] + row + lane)),
+                   move(warp, 2, (nb_ints)nb_splat_word(brick->z + slice), nb_load(warp->by[2] + row + lane)));
+        fetch(&c, warp->held, nb_slice_voxels(warp->info->size));
+        for (size_t lane = 0; lane < NB_BRICK_WIDTH; lane += NB_LANES)
+            nb_store(values + row + lane, interpolate(&c, lane));
     }
 }
