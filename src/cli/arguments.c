@@ -141,6 +141,8 @@ static bool parse_flag(const nb_command *command, char *const **at, char *settin
             return nb_fail(error, NB_USAGE, "%s needs a value: %s %s", name, name, flag->value_name);
         ++*at;
     }
+    if (flag->given_bit)
+        *(unsigned *)(settings + command->groups[found.group].offset + flag->given_offset) |= flag->given_bit;
     if (flag->parse(flag, text ? text : "true", settings + found.offset, error))
         return true;
     nb_error_prefix(error, name);

@@ -24,6 +24,8 @@ struct nb_flag {
     const char *letter;       /* "-o", or NULL */
     const nb_choice *choices; /* help lists them after `help` */
     double least, most;       /* of a number, both allowed */
+    unsigned given_bit;       /* if not 0, giving the flag sets it in the unsigned at `given_offset` */
+    size_t given_offset;
 };
 
 /* Each with the type of its value. */

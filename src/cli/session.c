@@ -10,10 +10,8 @@ bool nb_parse_voxel_format(const nb_flag *flag, const char *text, void *value, n
 }
 
 static bool parse_isa(const nb_flag *flag, const char *text, void *value, nb_error *error) {
-    nb_session_flags *flags = value;
-    flags->isa_given = true;
-    return nb_parse_choice(flag, text, &flags->isa, error) &&
-           (nb_isa_runs_here(flags->isa) ||
+    return nb_parse_choice(flag, text, value, error) &&
+           (nb_isa_runs_here(*(nb_isa *)value) ||
             nb_fail(error, NB_USAGE, "this CPU cannot run %s; --version lists what it can", text));
 }
 
@@ -37,7 +35,8 @@ const nb_flag nb_session_flag_table[] = {
     {"--input-format", "F", "voxel format of such a file", nb_parse_voxel_format, AT(hint.format)},
     {"--threads", "N", "threads to use (default: all CPUs)", nb_parse_whole, AT(threads), .letter = "-j", .least = 1,
      .most = UINT32_MAX},
-    {"--isa", "NAME", "instruction set (default: the best)", parse_isa, .choices = nb_isas},
+    {"--isa", "NAME", "instruction set (default: the best)", parse_isa, AT(isa), .choices = nb_isas, .given_bit = 1,
+     .given_offset = offsetof(nb_session_flags, isa_given)},
     {"--strict", NULL, "make warnings errors", nb_parse_switch, AT(strict)},
     {"--no-warn", "NAME", "silence", parse_silenced, AT(silenced), .choices = nb_warnings},
     {"--quiet", NULL, "no line for each written file, and no progress bar", nb_parse_switch, AT(quiet), .letter = "-q"},

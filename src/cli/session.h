@@ -11,7 +11,7 @@ typedef struct {
     nb_strings settings; /* --set */
     nb_input_hint hint;
     uint32_t threads;
-    bool isa_given;
+    unsigned isa_given;
     nb_isa isa;
     bool strict;
     unsigned silenced;

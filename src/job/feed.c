@@ -57,8 +57,7 @@ void nb_feed_close(nb_feed *feed) {
     release_voxels(feed);
     for (size_t i = 0; i < feed->input_count; i++)
         nb_feed_close(feed->inputs[i]);
-    if (feed->owned_preset)
-        nb_preset_free(feed->owned_preset);
+    nb_preset_free(feed->owned_preset);
     free(feed->inputs);
     free(feed->volumes);
     free(feed->owned);
@@ -127,7 +126,7 @@ nb_feed *nb_feed_open(const char *path, const nb_job_context *context) {
     nb_feed *feed = preset && preset->valid ? nb_feed_from_preset(preset, context) : NULL;
     if (feed)
         feed->owned_preset = preset;
-    else if (preset)
+    else
         nb_preset_free(preset);
     return feed;
 }
@@ -147,7 +146,8 @@ nb_feed *nb_feed_resize(nb_feed *input, nb_extent size) {
 }
 
 static nb_voxel_format stored_format(const nb_feed *feed) {
-    return feed->reader ? feed->info.format : (nb_voxel_format){NB_FLOAT32, feed->info.channels};
+    nb_voxel_format baked = {feed->unsigned_vectors ? NB_UNORM16 : NB_FLOAT32, feed->info.channels};
+    return feed->reader ? feed->info.format : baked;
 }
 
 static uint64_t stored_bytes(const nb_feed *feed) {

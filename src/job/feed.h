@@ -30,6 +30,7 @@ struct nb_feed {
     nb_feed **inputs;
     nb_stored_volume *volumes; /* the inputs' voxels, once started */
     size_t input_count;
+    bool unsigned_vectors; /* load vectors as 8 and 16 bits store them */
     nb_source *source;
     nb_preset *owned_preset;
     void *owned; /* released with free() */

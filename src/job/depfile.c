@@ -1,0 +1,65 @@
+/* After the rule, each prerequisite stands as a target of its own, so that Make bakes again, instead of stopping, when
+ * one has been deleted.
+ *
+ * Some characters have no spelling that both tools read, and would let a name add commands to a Makefile. They become
+ * `_`, and the name gets an ending that no file has. Such a prerequisite is always missing, so the bake always runs. */
+#include "job/depfile.h"
+
+#include "base/path.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char UNSPELLABLE_ENDING[] = ".name-not-in-make-syntax";
+
+static bool is_spellable(const char *at) {
+    unsigned char c = (unsigned char)*at;
+    /* At the end of a name, these make it an archive member or a grouped target. */
+    return c >= 0x20 && c != 0x7f && !strchr("\\;=|*?", c) && (at[1] != 0 || !strchr(")&", c));
+}
+
+static void add_name(nb_text *text, const char *name, const char *escaped) {
+    bool is_exact = true;
+    for (const char *at = name; *at; at++) {
+        bool spellable = is_spellable(at);
+        is_exact &= spellable;
+        nb_text_add(text, *at == '$' ? "$" : strchr(escaped, *at) ? "\\" : "");
+        nb_text_append(text, spellable ? at : "_", 1);
+    }
+    if (!is_exact)
+        nb_text_add(text, UNSPELLABLE_ENDING);
+}
+
+/* Make wants `\%` in a target and `%` in a prerequisite, and Ninja must see the same name in both places. So such a
+ * name stays a pattern, which matches itself, and gets the empty recipe that a pattern rule needs. */
+static void add_prerequisite(nb_text *rule, nb_text *empty_rules, const char *name) {
+    nb_text_add(rule, " \\\n  ");
+    add_name(rule, name, " #:");
+    nb_text_add(empty_rules, "\n");
+    add_name(empty_rules, name, " #:");
+    nb_text_add(empty_rules, strchr(name, '%') ? ": ;\n" : ":\n");
+}
+
+bool nb_depfile_format(const nb_strings *targets, const nb_strings *files_read, const nb_strings *made, nb_text *text,
+                       nb_error *error) {
+    if (targets->count == 0)
+        return true;
+    for (size_t i = 0; i < targets->count; i++) {
+        add_name(text, targets->items[i], " #:%");
+        nb_text_add(text, i + 1 < targets->count ? " " : ":");
+    }
+    nb_text empty_rules = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < files_read->count; i++) {
+        char *identity = nb_path_canonical(files_read->items[i], error);
+        ok = identity != NULL;
+        if (ok && !nb_strings_search(made, identity))
+            add_prerequisite(text, &empty_rules, files_read->items[i]);
+        free(identity);
+    }
+    ok = ok && nb_text_check(&empty_rules, error);
+    if (ok)
+        nb_text_printf(text, "\n%s", empty_rules.bytes);
+    nb_text_free(&empty_rules);
+    return ok;
+}

@@ -1,0 +1,32 @@
+/* A job's outputs: where each goes, with which options, and every file that they make. */
+#ifndef NB_JOB_OUTPUTS_H
+#define NB_JOB_OUTPUTS_H
+
+#include "job/context.h"
+
+/* What the command line says of outputs. */
+typedef struct {
+    nb_strings paths;   /* from -o; they replace a preset's own */
+    const char *folder; /* that a preset's own go into, and may not leave */
+    nb_output_options options;
+} nb_output_request;
+
+/* {0} is the empty plan. */
+typedef struct {
+    nb_output *items;
+    size_t count;
+    nb_strings paths;      /* what the items point to */
+    nb_strings main_files; /* the first file of each item */
+    nb_strings files;      /* all of them, with slices and sidecars */
+    nb_strings identities; /* the canonical paths of those that are regular files, or will be; sorted */
+} nb_output_plan;
+
+/* True if this path can be an output: its extension names a container, or it is a pipe or a device. */
+bool nb_is_output_path(const char *path);
+
+/* Places and checks the outputs of a volume. `preset` may be NULL if the request has paths. Touches no file. */
+bool nb_plan_outputs(nb_output_plan *plan, const nb_output_request *request, const nb_preset *preset,
+                     const nb_volume_info *info, const nb_job_context *context);
+void nb_output_plan_free(nb_output_plan *plan);
+
+#endif

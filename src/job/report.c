@@ -1,0 +1,178 @@
+/* Written as text, not through cJSON, which would pass bytes that are not UTF-8 from a file name into the result. */
+#include "job/report.h"
+
+#include "field/bake.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+static const char *const stage_names[NB_STAGE_COUNT] = {"open", "prepare", "sweep", "commit"};
+
+nb_voxel_format nb_job_format(const nb_job *job) {
+    const nb_volume_info *info = &job->feed->info;
+    nb_voxel_format asked = job->run->def->outputs.options.format;
+    return asked.channels >= info->channels ? asked : nb_voxel_format_for(info->format.type, info->format.channels);
+}
+
+/* Starts an element or a member on a new line, after a comma unless it is the first. */
+static void start_line(nb_text *text, int depth) {
+    const char *last = text->length > 0 ? &text->bytes[text->length - 1] : "[";
+    nb_text_printf(text, "%s\n%*s", *last == '[' || *last == '{' ? "" : ",", 2 * depth, "");
+}
+
+static void start_member(nb_text *text, int depth, const char *key, const char *opening) {
+    start_line(text, depth);
+    nb_text_printf(text, "\"%s\": %s", key, opening);
+}
+
+static void close_bracket(nb_text *text, int depth, char bracket) {
+    if (text->length > 0 && text->bytes[text->length - 1] != '[')
+        nb_text_printf(text, "\n%*s", 2 * depth, "");
+    nb_text_append(text, &bracket, 1);
+}
+
+static void add_list(nb_text *text, int depth, const char *key, const nb_text *list) {
+    start_member(text, depth, key, "[");
+    nb_text_append(text, list->bytes, list->length);
+    text->failed |= list->failed;
+    close_bracket(text, depth, ']');
+}
+
+static void add_string(nb_text *text, const char *before, const char *string) {
+    nb_text_add(text, before);
+    if (string)
+        nb_text_add_json(text, string);
+    else
+        nb_text_add(text, "null");
+}
+
+/* Nine digits tell any two floats apart. */
+static void add_number(nb_text *text, const char *before, double number) {
+    nb_text_add(text, before);
+    if (isfinite(number))
+        nb_text_printf(text, "%.9g", number);
+    else
+        nb_text_add(text, "null");
+}
+
+static void add_triple(nb_text *text, const char *before, const double numbers[3]) {
+    nb_text_add(text, before);
+    for (int axis = 0; axis < 3; axis++)
+        add_number(text, axis == 0 ? "[" : ", ", numbers[axis]);
+    nb_text_add(text, "]");
+}
+
+static void add_shape(nb_text *text, int depth, nb_extent size, nb_voxel_format format) {
+    start_member(text, depth, "size", "");
+    nb_text_printf(text, "[%u, %u, %u]", size.side[0], size.side[1], size.side[2]);
+    start_member(text, depth, "format", "");
+    nb_text_add_json(text, nb_voxel_format_name(format));
+}
+
+static void add_channels(nb_text *text, int depth, const nb_volume_stats *stats) {
+    start_member(text, depth, "channels", "[");
+    for (int i = 0; i < stats->channel_count; i++) {
+        const nb_channel_stats *channel = &stats->channels[i];
+        start_line(text, depth + 1);
+        add_number(text, "{\"min\": ", channel->min);
+        add_number(text, ", \"max\": ", channel->max);
+        add_number(text, ", \"mean\": ", channel->mean);
+        add_number(text, ", \"std\": ", channel->deviation);
+        add_triple(text, ", \"seam\": ", channel->seam);
+        nb_text_printf(text, ", \"nan\": %" PRIu64 ", \"infinite\": %" PRIu64 "}", channel->nans, channel->infinities);
+    }
+    close_bracket(text, depth, ']');
+}
+
+void nb_report_add_info(nb_text *list, const nb_feed *feed, const nb_volume_stats *stats) {
+    start_line(list, 1);
+    nb_text_add(list, "{");
+    start_member(list, 2, "path", "");
+    nb_text_add_json(list, feed->path);
+    add_shape(list, 2, feed->info.size, feed->info.format);
+    start_member(list, 2, "mip_levels", "");
+    nb_text_printf(list, "%d", feed->levels);
+    add_channels(list, 2, stats);
+    close_bracket(list, 1, '}');
+}
+
+void nb_report_add_file(nb_text *list, const char *path, const uint64_t *size, bool written) {
+    start_line(list, 4);
+    add_string(list, "{\"path\": ", path);
+    if (size)
+        nb_text_printf(list, ", \"bytes\": %" PRIu64, *size);
+    nb_text_printf(list, ", \"written\": %s}", written ? "true" : "false");
+}
+
+static void start_placed_object(nb_text *text, nb_place place) {
+    start_line(text, 4);
+    add_string(text, "{\"file\": ", place.file);
+    add_number(text, ", \"line\": ", place.line > 0 ? (double)place.line : NAN);
+    add_number(text, ", \"column\": ", place.line > 0 ? (double)place.column : NAN);
+    add_string(text, ", \"key\": ", place.key && *place.key ? place.key : NULL);
+}
+
+static void add_noise(void *context, const nb_field *field, const nb_noise *noise) {
+    nb_text *text = context;
+    start_placed_object(text, field->place);
+    add_string(text, ", \"noise\": ", nb_choice_name(nb_noise_types, (int)noise->type));
+    nb_text_add(text, ", \"cells\": [");
+    for (int octave = 0; octave < noise->octaves; octave++)
+        add_triple(text, octave > 0 ? ", " : "", noise->lattices[octave].cells);
+    nb_text_add(text, "]}");
+}
+
+static void add_diagnostics(nb_text *text, const nb_diagnostics *list, bool warnings) {
+    start_member(text, 3, warnings ? "warnings" : "errors", "[");
+    for (size_t i = 0; i < list->count; i++) {
+        const nb_diagnostic *item = &list->items[i];
+        if ((item->warning != NB_NO_WARNING) != warnings)
+            continue;
+        start_placed_object(text, item->place);
+        if (warnings)
+            add_string(text, ", \"name\": ", nb_choice_name(nb_warnings, (int)item->warning));
+        add_string(text, ", \"message\": ", item->message);
+        nb_text_add(text, "}");
+    }
+    close_bracket(text, 3, ']');
+}
+
+static void add_outputs(nb_text *text, const nb_job *job) {
+    nb_text checked = {0};
+    for (size_t i = 0; job->run->def->check && i < job->outputs.files.count; i++)
+        nb_report_add_file(&checked, job->outputs.files.items[i], NULL, false);
+    add_list(text, 3, "outputs", job->run->def->check ? &checked : &job->file_reports);
+    nb_text_free(&checked);
+}
+
+void nb_report_add_job(nb_text *list, const nb_job *job) {
+    start_line(list, 2);
+    nb_text_add(list, "{");
+    start_member(list, 3, "input", "");
+    nb_text_add_json(list, job->input);
+    start_member(list, 3, "status", "");
+    nb_text_printf(list, "%d", (int)job->diagnostics.status);
+    if (job->feed)
+        add_shape(list, 3, job->feed->info.size, nb_job_format(job));
+    add_outputs(list, job);
+    add_channels(list, 3, &job->stats);
+    start_member(list, 3, "noises", "[");
+    if (job->feed && job->feed->recipe)
+        nb_recipe_each_noise(job->feed->recipe, add_noise, list);
+    close_bracket(list, 3, ']');
+    add_diagnostics(list, &job->diagnostics, true);
+    add_diagnostics(list, &job->diagnostics, false);
+    start_member(list, 3, "seconds", "{");
+    for (int stage = 0; stage < NB_STAGE_COUNT; stage++)
+        nb_text_printf(list, "%s\"%s\": %.6f", stage > 0 ? ", " : "", stage_names[stage], job->seconds[stage]);
+    nb_text_add(list, "}");
+    close_bracket(list, 2, '}');
+}
+
+void nb_report_format(const nb_run *run, nb_text *text) {
+    const nb_pool *pool = run->context->pool;
+    nb_text_printf(text, "{\n  \"status\": %d,\n  \"threads\": %d,\n  \"isa\": \"%s\"", (int)run->status,
+                   nb_pool_threads(pool), nb_choice_name(nb_isas, (int)nb_pool_isa(pool)));
+    add_list(text, 1, "jobs", &run->job_reports);
+    nb_text_add(text, "\n}\n");
+}
