@@ -21,7 +21,7 @@ WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-pr
 # These come last, so that no flag of the user's can change a voxel.
 EXACT_FLOATS := -fno-fast-math -ffp-contract=off -fno-math-errno
 
-LIBRARIES := libcjson stb libdeflate libpng libzstd cgif
+LIBRARIES := libcjson stb libdeflate libpng zlib libzstd cgif
 # Expanded when a recipe runs, which is after `make setup` has installed them. stb is compiled in, not linked.
 LIBRARY_CFLAGS = $(patsubst -I%,-isystem %,$(filter-out -I/usr/include,$(shell $(PKG_CONFIG) --cflags $(LIBRARIES))))
 LIBRARY_LIBS = $(shell $(PKG_CONFIG) --libs $(filter-out stb,$(LIBRARIES))) -lm

@@ -6,6 +6,7 @@ PACKAGE_libcjson := libcjson-dev
 PACKAGE_stb := libstb-dev
 PACKAGE_libdeflate := libdeflate-dev
 PACKAGE_libpng := libpng-dev
+PACKAGE_zlib := zlib1g-dev
 PACKAGE_libzstd := libzstd-dev
 PACKAGE_cgif := libcgif-dev
 BUILD_PACKAGES := gcc libc6-dev pkg-config $(foreach library,$(LIBRARIES),$(PACKAGE_$(library)))

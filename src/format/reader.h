@@ -3,6 +3,7 @@
 #define NB_FORMAT_READER_H
 
 #include "base/file.h"
+#include "format/output.h"
 #include "volume/stream.h"
 
 typedef struct {
@@ -10,6 +11,8 @@ typedef struct {
     int levels;
     bool srgb;
     const char *container;        /* such as "ktx2" */
+    const char *compression;      /* "none", or a KTX2 file's "zstd" or "zlib" */
+    uint32_t columns;             /* of a PNG sheet; else 0 */
     const char *description_path; /* a second file that was read, such as a raw file's JSON; else NULL */
     uint64_t memory;              /* the most bytes that the reader itself will hold */
 } nb_reader_info;
@@ -20,16 +23,22 @@ typedef struct nb_reader nb_reader;
 bool nb_is_volume_file(const char *path, const nb_input_hint *hint);
 
 /* Reads and checks the header against the file's size, and allocates little. `hint` may be NULL; a file that describes
- * itself ignores it. */
+ * itself ignores it. A PNG path with {z} in it stands for one file a slice. A compressed file that claims far more than
+ * its size is unpacked once here, into nothing, so that callers may allocate what the header says. */
 nb_reader *nb_reader_open(const char *path, const nb_input_hint *hint, nb_error *error);
 /* The same for an open file, which it takes over, also when it fails. */
 nb_reader *nb_reader_open_file(nb_file *file, const nb_input_hint *hint, nb_error *error);
 void nb_reader_close(nb_reader *reader);
 
 const nb_reader_info *nb_reader_describe(const nb_reader *reader);
+const char *nb_reader_path(const nb_reader *reader);
+
+/* Calls `visit` with the path of each file that the reader reads: the volume or each of its slices, and a description.
+ */
+bool nb_reader_each_path(const nb_reader *reader, nb_path_visitor *visit, void *context, nb_error *error);
 
 /* Gives stored voxels in info.format, tightly packed, in RGBA order. Calls for one level go up in z from 0, without
- * gaps. Levels may take turns. */
+ * gaps. Levels may take turns, and a level may start again at 0. */
 bool nb_reader_read(nb_reader *reader, int level, uint32_t z, uint32_t depth, void *voxels, nb_error *error);
 
 /* Level 0, whole. With `finite`, a NaN or an infinity is NB_INVALID. */

@@ -1,0 +1,183 @@
+/* A Unity Texture3D in text serialisation: a few lines of YAML around one long line of hex. */
+#include "base/path.h"
+#include "format/flat.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define DATA_KEY "\n  _typelessdata: "
+
+enum { REPEAT, CLAMP };
+enum { MOST_HEAD_BYTES = 8192, MOST_TAIL_BYTES = 1024 };
+
+static uint64_t data_bytes(nb_extent size, nb_voxel_format format, int levels) {
+    uint64_t bytes = 0;
+    for (int level = 0; level < levels; level++)
+        bytes += nb_level_bytes(size, format, level);
+    return bytes;
+}
+
+static bool check(const nb_plan *plan, nb_error *error) {
+    uint64_t bytes = data_bytes(plan->info.size, plan->format, plan->levels);
+    return bytes <= INT32_MAX ||
+           nb_fail(error, NB_INVALID, "a Unity texture holds under 2 GiB, and this is %" PRIu64 " MiB", bytes / NB_MIB);
+}
+
+/* True if YAML reads this as the same text without quotes, and not as a number, a truth value or nothing. */
+static bool is_plain_name(const char *name) {
+    static const char *const reserved[] = {"y", "n", "yes", "no", "on", "off", "true", "false", "null"};
+    static const char allowed[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-. ";
+    enum { LETTERS = 52 };
+    size_t length = strlen(name);
+    bool plain = memchr(allowed, name[0], LETTERS) && strspn(name, allowed) == length && name[length - 1] != ' ';
+    for (size_t i = 0; plain && i < NB_COUNT(reserved); i++)
+        plain = !nb_names_equal(name, reserved[i]);
+    return plain;
+}
+
+static void add_head(nb_text *text, const nb_plan *plan, const char *name) {
+    nb_text_add(text, "%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n--- !u!117 &11700000\nTexture3D:\n"
+                      "  m_ObjectHideFlags: 0\n  m_CorrespondingSourceObject: {fileID: 0}\n"
+                      "  m_PrefabInstance: {fileID: 0}\n  m_PrefabAsset: {fileID: 0}\n  m_Name: ");
+    (is_plain_name(name) ? nb_text_add : nb_text_add_json)(text, name);
+    nb_text_add(text, "\n  m_ImageContentsHash:\n    serializedVersion: 2\n    Hash: 00000000000000000000000000000000\n"
+                      "  m_ForcedFallbackFormat: 4\n  m_DownscaleFallback: 0\n  m_IsAlphaChannelOptional: 0\n"
+                      "  serializedVersion: 3\n");
+    const uint32_t *side = plan->info.size.side;
+    bool srgb = plan->output->options.srgb;
+    uint64_t bytes = data_bytes(plan->info.size, plan->format, plan->levels);
+    nb_text_printf(text, "  m_ColorSpace: %d\n  m_Format: %u\n", srgb, nb_code_of(NB_CODE_UNITY, plan->format, srgb));
+    nb_text_printf(text, "  m_Width: %u\n  m_Height: %u\n  m_Depth: %u\n", side[0], side[1], side[2]);
+    nb_text_printf(text, "  m_MipCount: %d\n  m_DataSize: %" PRIu64 "\n", plan->levels, bytes);
+    nb_text_add(text, "  m_TextureSettings:\n    serializedVersion: 2\n    m_FilterMode: 1\n    m_Aniso: 1\n"
+                      "    m_MipBias: 0\n");
+    for (int axis = 0; axis < 3; axis++)
+        nb_text_printf(text, "    m_Wrap%c: %d\n", 'U' + axis, plan->info.tile[axis] ? REPEAT : CLAMP);
+    nb_text_printf(text, "  m_UsageMode: 0\n  m_IsReadable: 1\n  image data: %" PRIu64 DATA_KEY, bytes);
+}
+
+static nb_store *open_store(const nb_plan *plan, nb_staging *staging, nb_error *error) {
+    static const char tail[] = "\n  m_StreamData:\n    serializedVersion: 2\n    offset: 0\n    size: 0\n    path: \n";
+    char *name = nb_path_stem(plan->output->path, error);
+    if (!name)
+        return NULL;
+    nb_text head = {0};
+    add_head(&head, plan, name);
+    free(name);
+    nb_flat_layout layout = nb_flat_layout_of(plan);
+    layout.is_hex = true;
+    uint64_t end = nb_flat_place(&layout, head.length);
+    nb_staged_file *file = nb_text_check(&head, error) ? nb_staging_add(staging, plan->output->path, error) : NULL;
+    bool framed = file && nb_staged_append(file, head.bytes, head.length, error) &&
+                  nb_staged_write_at(file, end, tail, sizeof tail - 1, error);
+    nb_text_free(&head);
+    return framed ? nb_flat_store_open(&layout, file, error) : NULL;
+}
+
+/* Reads what there is from `offset`, up to `size` - 1 bytes, as a string. */
+static bool read_text(nb_file *file, uint64_t offset, char *text, size_t size, nb_error *error) {
+    size_t count = (size_t)NB_MIN(nb_file_size(file) - offset, size - 1);
+    text[count] = 0;
+    return nb_file_read(file, offset, text, count, error);
+}
+
+/* `key` comes with any indentation beyond the texture's own. */
+static bool find_number(const char *head, const char *key, uint32_t *number, nb_error *error) {
+    char start[64];
+    int length = snprintf(start, sizeof start, "\n  %s: ", key);
+    const char *line = strstr(head, start);
+    size_t digits = line ? strspn(line + length, "0123456789") : 0;
+    if (digits == 0)
+        return nb_fail(error, NB_INVALID, "the Texture3D has no number for %s", key);
+    unsigned long long value = strtoull(line + length, NULL, 10);
+    *number = (uint32_t)NB_MIN(value, UINT32_MAX);
+    return true;
+}
+
+static void parse_wrapping(const char *head, bool *tile) {
+    static const char *const keys[3] = {"  m_WrapU", "  m_WrapV", "  m_WrapW"};
+    for (int axis = 0; axis < 3; axis++) {
+        nb_error missing;
+        uint32_t mode;
+        tile[axis] = !find_number(head, keys[axis], &mode, &missing) || mode == REPEAT;
+    }
+}
+
+static bool parse_head(const char *head, nb_flat_layout *layout, nb_reader_info *about, nb_error *error) {
+    enum { VERSION, FORMAT, WIDTH, HEIGHT, DEPTH, LEVELS, DATA_BYTES, KEYS };
+    static const char *const keys[KEYS] = {"serializedVersion", "m_Format",   "m_Width",   "m_Height",
+                                           "m_Depth",           "m_MipCount", "image data"};
+    uint32_t values[KEYS];
+    for (int key = 0; key < KEYS; key++)
+        if (!find_number(head, keys[key], &values[key], error))
+            return false;
+    if (values[VERSION] < 3)
+        return nb_fail(error, NB_INVALID, "serializedVersion %u is not supported; save it with a newer Unity",
+                       values[VERSION]);
+    if (!nb_code_look_up(NB_CODE_UNITY, values[FORMAT], &layout->stored, error) ||
+        !nb_describe_extent(about, values[WIDTH], values[HEIGHT], values[DEPTH], values[LEVELS], error))
+        return false;
+    layout->size = about->info.size;
+    layout->levels = about->levels;
+    parse_wrapping(head, about->info.tile);
+    uint64_t expected = data_bytes(layout->size, layout->stored.format, layout->levels);
+    if (values[DATA_BYTES] == 0)
+        return nb_fail(error, NB_INVALID, "voxels that are streamed from another file are not supported");
+    return values[DATA_BYTES] == expected ||
+           nb_fail(error, NB_INVALID, "the image data has %u bytes, but its size and format take %" PRIu64,
+                   values[DATA_BYTES], expected);
+}
+
+/* Ends `head` where the voxels start. */
+static bool find_data(char *head, nb_error *error) {
+    static const struct {
+        const char *line, *name;
+    } others[] = {
+        {"\nTexture2DArray:", "a texture array"}, {"\nCubemap", "a cube map"}, {"\nTexture2D:", "a Texture2D"}};
+    bool is_volume = strstr(head, "\nTexture3D:");
+    for (size_t i = 0; !is_volume && i < NB_COUNT(others); i++)
+        if (strstr(head, others[i].line))
+            return nb_fail(error, NB_INVALID, "%s is not supported; it must be a Texture3D", others[i].name);
+    if (!is_volume)
+        return nb_fail(error, NB_INVALID, "this YAML file does not start with a Unity Texture3D");
+    char *data = strstr(head, DATA_KEY);
+    if (!data)
+        return nb_fail(error, NB_INVALID, "the Texture3D has no _typelessdata; is the file cut short?");
+    data[sizeof DATA_KEY - 1] = 0;
+    return true;
+}
+
+static bool check_tail(nb_file *file, uint64_t end, nb_error *error) {
+    char tail[MOST_TAIL_BYTES];
+    if (end >= nb_file_size(file))
+        return nb_fail(error, NB_INVALID, "the file is cut short: the voxels should go on to byte %" PRIu64, end);
+    if (!read_text(file, end, tail, sizeof tail, error))
+        return false;
+    if (tail[0] != '\r' && tail[0] != '\n')
+        return nb_fail(error, NB_INVALID, "_typelessdata does not have the length that the image data claims");
+    const char *last = strstr(tail, "\n    path:");
+    return (last && strchr(last + 1, '\n')) ||
+           nb_fail(error, NB_INVALID, "the file is cut short: m_StreamData is not complete");
+}
+
+static nb_decoder *open_decoder(nb_file *file, const nb_input_hint *hint, nb_reader_info *about, nb_error *error) {
+    (void)hint;
+    char head[MOST_HEAD_BYTES];
+    nb_flat_layout layout = {.is_hex = true};
+    if (!read_text(file, 0, head, sizeof head, error) || !find_data(head, error) ||
+        !parse_head(head, &layout, about, error) || !check_tail(file, nb_flat_place(&layout, strlen(head)), error))
+        return NULL;
+    return nb_flat_decoder_open(&layout, file, about, error);
+}
+
+const nb_container nb_asset = {
+    .extension = ".asset",
+    .magic = "%YAML",
+    .options = NB_OPTION_FORMAT | NB_OPTION_FLIP_Y | NB_OPTION_MIPS | NB_OPTION_SRGB | NB_OPTION_SIDECAR,
+    .stores_tiling = true,
+    .check = check,
+    .open_store = open_store,
+    .open_decoder = open_decoder,
+};

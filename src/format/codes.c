@@ -1,0 +1,102 @@
+#include "format/codes.h"
+
+#include "base/checked.h"
+
+enum { SRGB = NB_STORED_SRGB, BGR = NB_STORED_BGR, FILLER = NB_STORED_FILLER };
+
+/* Codes in the order of nb_code_system; 0 where there is none. */
+static const struct {
+    nb_stored_format stored;
+    uint32_t code[NB_CODE_SYSTEMS];
+} formats[] = {
+    {{{NB_UNORM8, 1}, 0}, {9, 61, 5, 0x8229}},
+    {{{NB_UNORM8, 2}, 0}, {16, 49, 6, 0x822B}},
+    {{{NB_UNORM8, 3}, 0}, {23, 0, 7, 0x8051}},
+    {{{NB_UNORM8, 4}, 0}, {37, 28, 8, 0x8058}},
+    {{{NB_UNORM16, 1}, 0}, {70, 56, 21, 0x822A}},
+    {{{NB_UNORM16, 2}, 0}, {77, 35, 22, 0x822C}},
+    {{{NB_UNORM16, 3}, 0}, {84, 0, 23, 0x8054}},
+    {{{NB_UNORM16, 4}, 0}, {91, 11, 24, 0x805B}},
+    {{{NB_FLOAT16, 1}, 0}, {76, 54, 45, 0x822D}},
+    {{{NB_FLOAT16, 2}, 0}, {83, 34, 46, 0x822F}},
+    {{{NB_FLOAT16, 3}, 0}, {90, 0, 47, 0x881B}},
+    {{{NB_FLOAT16, 4}, 0}, {97, 10, 48, 0x881A}},
+    {{{NB_FLOAT32, 1}, 0}, {100, 41, 49, 0x822E}},
+    {{{NB_FLOAT32, 2}, 0}, {103, 16, 50, 0x8230}},
+    {{{NB_FLOAT32, 3}, 0}, {106, 6, 51, 0x8815}},
+    {{{NB_FLOAT32, 4}, 0}, {109, 2, 52, 0x8814}},
+    {{{NB_UNORM8, 1}, SRGB}, {15, 0, 1, 0x8FBD}},
+    {{{NB_UNORM8, 2}, SRGB}, {22, 0, 2, 0x8FBE}},
+    {{{NB_UNORM8, 3}, SRGB}, {29, 0, 3, 0x8C41}},
+    {{{NB_UNORM8, 4}, SRGB}, {43, 29, 4, 0x8C43}},
+    {{{NB_UNORM8, 3}, BGR}, {30, 0, 58, 0}},
+    {{{NB_UNORM8, 4}, BGR}, {44, 87, 59, 0x93A1}},
+    {{{NB_UNORM8, 3}, BGR | SRGB}, {36, 0, 56, 0}},
+    {{{NB_UNORM8, 4}, BGR | SRGB}, {50, 91, 57, 0}},
+    {{{NB_UNORM8, 3}, BGR | FILLER}, {0, 88, 0, 0}},
+    {{{NB_UNORM8, 3}, BGR | FILLER | SRGB}, {0, 93, 0, 0}},
+    {{{NB_UNORM8, 1}, 0}, {0, 65, 0, 0}}, /* alpha alone */
+};
+
+/* What the other codes are: a first and a last for each system. The first row that holds a code names it. */
+static const struct {
+    const char *name;
+    uint32_t range[NB_CODE_SYSTEMS][2];
+} refusals[] = {
+    {"block compression (BC1, DXT1)", {{131, 134}, {70, 72}, {96, 97}, {0x83F0, 0x83F1}}},
+    {"block compression (BC2, DXT3)", {{135, 136}, {73, 75}, {98, 99}, {0x83F2, 0x83F2}}},
+    {"block compression (BC3, DXT5)", {{137, 138}, {76, 78}, {100, 101}, {0x83F3, 0x83F3}}},
+    {"block compression (BC4)", {{139, 140}, {79, 81}, {102, 103}, {0x8DBB, 0x8DBC}}},
+    {"block compression (BC5)", {{141, 142}, {82, 84}, {104, 105}, {0x8DBD, 0x8DBE}}},
+    {"block compression (BC6H)", {{143, 144}, {94, 96}, {106, 107}, {0x8E8E, 0x8E8F}}},
+    {"block compression (BC7)", {{145, 146}, {97, 99}, {108, 109}, {0x8E8C, 0x8E8D}}},
+    {"block compression (ETC)", {{147, 156}, {0, 0}, {118, 128}, {0x9270, 0x9279}}},
+    {"block compression (ETC)", {{0, 0}, {0, 0}, {0, 0}, {0x8D64, 0x8D64}}},
+    {"block compression (S3TC)", {{0, 0}, {0, 0}, {0, 0}, {0x8C4C, 0x8C4F}}},
+    {"block compression (ASTC)", {{1000066000, 1000066013}, {0, 0}, {145, 150}, {0, 0}}},
+    {"block compression (ASTC)", {{157, 184}, {133, 187}, {129, 140}, {0x93B0, 0x93E9}}},
+    {"block compression (PVRTC)", {{1000054000, 1000054007}, {0, 0}, {110, 117}, {0x8C00, 0x8C03}}},
+    {"a format of packed bits", {{1, 8}, {23, 26}, {66, 86}, {0x8059, 0x8059}}},
+    {"a format of packed bits", {{51, 69}, {85, 86}, {0, 0}, {0x8C3A, 0x8C3D}}},
+    {"a format of packed bits", {{122, 123}, {67, 67}, {0, 0}, {0x8D62, 0x8D62}}},
+    {"a signed or integer format", {{9, 109}, {0, 0}, {9, 44}, {0x8231, 0x823C}}},
+    {"a signed or integer format", {{0, 0}, {0, 0}, {60, 65}, {0x8D70, 0x8D8F}}},
+    {"a signed format", {{0, 0}, {0, 0}, {0, 0}, {0x8F94, 0x8F9B}}},
+    {"a signed, integer or typeless format", {{0, 0}, {1, 64}, {0, 0}, {0, 0}}},
+};
+
+uint32_t nb_code_of(nb_code_system system, nb_voxel_format format, bool srgb) {
+    for (size_t i = 0; i < NB_COUNT(formats); i++) {
+        nb_stored_format row = formats[i].stored;
+        if (row.format.type == format.type && row.format.channels == format.channels && row.traits == (srgb ? SRGB : 0))
+            return formats[i].code[system];
+    }
+    return 0;
+}
+
+static const char *refusal_of(nb_code_system system, uint32_t code) {
+    for (size_t i = 0; code != 0 && i < NB_COUNT(refusals); i++)
+        if (code >= refusals[i].range[system][0] && code <= refusals[i].range[system][1])
+            return refusals[i].name;
+    return "this format";
+}
+
+bool nb_code_look_up(nb_code_system system, uint32_t code, nb_stored_format *stored, nb_error *error) {
+    static const char *const systems[NB_CODE_SYSTEMS] = {"VkFormat", "DXGI format", "m_Format", "glInternalFormat"};
+    for (size_t i = 0; code != 0 && i < NB_COUNT(formats); i++) {
+        if (formats[i].code[system] == code) {
+            *stored = formats[i].stored;
+            return true;
+        }
+    }
+    return nb_fail(error, NB_INVALID, "%s is not supported (%s %u); export plain UNORM, half or float voxels",
+                   refusal_of(system, code), systems[system], code);
+}
+
+void nb_swap_red_and_blue(uint8_t *voxels, size_t count, int channels) {
+    for (size_t i = 0; i < count; i++, voxels += channels) {
+        uint8_t blue = voxels[0];
+        voxels[0] = voxels[2];
+        voxels[2] = blue;
+    }
+}

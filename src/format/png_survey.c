@@ -1,0 +1,92 @@
+/* A walk over a PNG's chunks before libpng sees it. So a cut file is refused before any allocation, and our label is
+ * found even where an editor has moved it behind the pixels. */
+#include "format/bytes.h"
+#include "format/png_parts.h"
+
+#include <inttypes.h>
+#include <libdeflate.h>
+#include <string.h>
+
+enum { MOST_PALETTE_BYTES = 3 * 256 };
+
+typedef struct {
+    uint64_t offset;
+    uint32_t size;
+    char type[5];
+} chunk;
+
+/* `data` has room for MOST_PALETTE_BYTES, which is the most that any chunk of interest has, and a 0. */
+static bool read_chunk(nb_file *file, const chunk *at, uint8_t *data, nb_error *error) {
+    uint8_t crc[4];
+    if (!nb_file_read(file, at->offset + NB_CHUNK_HEAD_BYTES, data, at->size, error) ||
+        !nb_file_read(file, at->offset + NB_CHUNK_HEAD_BYTES + at->size, crc, sizeof crc, error))
+        return false;
+    data[at->size] = 0;
+    return libdeflate_crc32(libdeflate_crc32(0, at->type, 4), data, at->size) == nb_get32_big(crc) ||
+           nb_fail(error, NB_INVALID, "the PNG is damaged: %s: CRC error", at->type);
+}
+
+static void note_chunk(const chunk *at, const uint8_t *data, nb_png_survey *survey) {
+    if (strcmp(at->type, "IHDR") == 0 && at->size == NB_PNG_HEADER_BYTES && at->offset == NB_PNG_MAGIC_BYTES) {
+        survey->width = nb_get32_big(data);
+        survey->height = nb_get32_big(data + 4);
+        survey->bits = data[8];
+        survey->color_type = data[9];
+        survey->is_interlaced = data[12] != 0;
+    } else if (strcmp(at->type, "PLTE") == 0) {
+        survey->has_grey_palette = true;
+        for (size_t i = 0; i + 2 < at->size; i += 3)
+            survey->has_grey_palette &= data[i] == data[i + 1] && data[i] == data[i + 2];
+    } else if (strcmp(at->type, "tEXt") == 0 && at->size > sizeof NB_LABEL_KEYWORD &&
+               strcmp((const char *)data, NB_LABEL_KEYWORD) == 0) {
+        survey->has_label = nb_label_parse((const char *)data + sizeof NB_LABEL_KEYWORD, &survey->label);
+    }
+}
+
+static bool visit_chunk(nb_file *file, const chunk *at, nb_png_survey *survey, nb_error *error) {
+    survey->data_bytes += strcmp(at->type, "IDAT") == 0 ? at->size : 0;
+    survey->is_srgb |= strcmp(at->type, "sRGB") == 0;
+    survey->has_transparency |= strcmp(at->type, "tRNS") == 0;
+    bool is_wanted = strcmp(at->type, "IHDR") == 0 || strcmp(at->type, "PLTE") == 0 || strcmp(at->type, "tEXt") == 0;
+    if (!is_wanted || at->size > MOST_PALETTE_BYTES)
+        return true;
+    uint8_t data[MOST_PALETTE_BYTES + 1];
+    if (!read_chunk(file, at, data, error))
+        return false;
+    note_chunk(at, data, survey);
+    return true;
+}
+
+static bool check_size(const nb_png_survey *survey, nb_error *error) {
+    static const uint8_t samples[] = {
+        [NB_PNG_GREY] = 1, [NB_PNG_RGB] = 3, [NB_PNG_PALETTE] = 1, [NB_PNG_GREY_ALPHA] = 2, [NB_PNG_RGBA] = 4};
+    uint64_t bits = survey->color_type <= NB_PNG_RGBA ? (uint64_t)survey->bits * samples[survey->color_type] : 0;
+    if (survey->width == 0 || survey->height == 0 || bits == 0)
+        return nb_fail(error, NB_INVALID, "the PNG is damaged: it does not start with a valid IHDR chunk");
+    uint64_t bytes = nb_multiply(survey->width * bits, survey->height) / 8;
+    return bytes <= nb_multiply(survey->data_bytes, NB_MOST_DEFLATE_RATIO) ||
+           nb_fail(error, NB_INVALID, "the header claims %ux%u pixels, more than %" PRIu64 " bytes can unpack to",
+                   survey->width, survey->height, survey->data_bytes);
+}
+
+bool nb_png_survey_file(nb_file *file, nb_png_survey *survey, nb_error *error) {
+    *survey = (nb_png_survey){0};
+    for (chunk at = {.offset = NB_PNG_MAGIC_BYTES}; strcmp(at.type, "IEND") != 0;) {
+        uint8_t head[NB_CHUNK_HEAD_BYTES];
+        if (!nb_file_read(file, at.offset, head, sizeof head, error))
+            return false;
+        at.size = nb_get32_big(head);
+        memcpy(at.type, head + 4, 4);
+        uint64_t end = at.offset + NB_CHUNK_FRAME_BYTES + at.size;
+        if (end > nb_file_size(file))
+            return nb_fail(error, NB_INVALID,
+                           "the file is cut short: a chunk should end at byte %" PRIu64 ", but there are only %" PRIu64,
+                           end, nb_file_size(file));
+        if (strspn(at.type, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ") != 4)
+            return nb_fail(error, NB_INVALID, "the PNG is damaged: there is no chunk at byte %" PRIu64, at.offset);
+        if (!visit_chunk(file, &at, survey, error))
+            return false;
+        at.offset = end;
+    }
+    return check_size(survey, error);
+}

@@ -1,0 +1,133 @@
+/* Bare voxels. Their size and format stand in a JSON file beside them, or come from the user. */
+#include "format/raw.h"
+
+#include "base/path.h"
+#include "format/flat.h"
+
+#include <cjson/cJSON.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool stage_description(const nb_plan *plan, nb_staging *staging, nb_error *error) {
+    const uint32_t *side = plan->info.size.side;
+    char *path = nb_format_string(error, "%s" NB_DESCRIPTION_SUFFIX, plan->output->path);
+    char *text = nb_format_string(error, "{\"size\": [%u, %u, %u], \"format\": \"%s\"}\n", side[0], side[1], side[2],
+                                  nb_voxel_format_name(plan->format));
+    bool staged = path && text && nb_staging_add_bytes(staging, path, text, strlen(text), error);
+    free(path);
+    free(text);
+    return staged;
+}
+
+static nb_store *open_store(const nb_plan *plan, nb_staging *staging, nb_error *error) {
+    nb_flat_layout layout = nb_flat_layout_of(plan);
+    nb_staged_file *file = nb_staging_add(staging, plan->output->path, error);
+    return file && stage_description(plan, staging, error) ? nb_flat_store_open(&layout, file, error) : NULL;
+}
+
+/* Windows PowerShell writes UTF-16. All that counts here is ASCII, so other characters need only keep their place. */
+static size_t narrow_utf16(char *text, size_t size) {
+    bool little = size >= 2 && memcmp(text, "\xff\xfe", 2) == 0, big = size >= 2 && memcmp(text, "\xfe\xff", 2) == 0;
+    if (!little && !big)
+        return size;
+    size_t length = 0;
+    for (size_t at = 2; at + 1 < size; at += 2)
+        text[length++] = (char)(text[at + little] == 0 ? text[at + big] : '?');
+    text[length] = 0;
+    return length;
+}
+
+static bool parse_side(const cJSON *item, uint32_t *side) {
+    if (!item || !cJSON_IsNumber(item) || !(item->valuedouble >= 0 && item->valuedouble <= UINT32_MAX))
+        return false;
+    *side = (uint32_t)item->valuedouble;
+    return *side == item->valuedouble;
+}
+
+static bool parse_size(const cJSON *item, nb_extent *size) {
+    if (cJSON_IsString(item))
+        return nb_extent_parse(item->valuestring, size);
+    bool is_list = cJSON_IsArray(item) && cJSON_GetArraySize(item) == 3;
+    for (int axis = 0; axis < 3; axis++)
+        if (!parse_side(is_list ? cJSON_GetArrayItem(item, axis) : item, &size->side[axis]))
+            return false;
+    return true;
+}
+
+static bool parse_keys(const cJSON *root, nb_input_hint *description, nb_error *error) {
+    if (!parse_size(cJSON_GetObjectItem(root, "size"), &description->size))
+        return nb_fail(error, NB_INVALID, "\"size\" must be three whole numbers, such as [128, 128, 64]");
+    const char *name = cJSON_GetStringValue(cJSON_GetObjectItem(root, "format"));
+    const nb_choice *format = name ? nb_choice_find(nb_voxel_formats, name) : NULL;
+    if (!format)
+        return nb_fail(error, NB_INVALID, "\"format\" must name a format, such as \"r8\" or \"rgba16f\"");
+    description->format = nb_voxel_format_from_choice(format->value);
+    return nb_extent_check(description->size, error);
+}
+
+bool nb_description_parse(char *text, size_t size, nb_input_hint *description, nb_error *error) {
+    size = narrow_utf16(text, size);
+    errno = 0; /* cJSON reports a lack of memory like a syntax error */
+    cJSON *root = strlen(text) == size ? cJSON_ParseWithOpts(text + nb_skip_mark(text, size), NULL, true) : NULL;
+    if (!root && errno == ENOMEM)
+        return nb_fail(error, NB_SYSTEM, "out of memory");
+    bool parsed =
+        cJSON_IsObject(root)
+            ? parse_keys(root, description, error)
+            : nb_fail(error, NB_INVALID, "not a JSON object such as {\"size\": [64, 64, 64], \"format\": \"r8\"}");
+    cJSON_Delete(root);
+    return parsed;
+}
+
+static bool load_description(const char *path, nb_input_hint *description, nb_error *error) {
+    size_t size = 0;
+    char *text = nb_file_load(path, NB_MIB, &size, error);
+    bool parsed = text && nb_description_parse(text, size, description, error);
+    if (text && !parsed)
+        nb_error_prefix(error, path);
+    free(text);
+    return parsed;
+}
+
+static bool complete_hint(const nb_file *file, nb_input_hint *hint, nb_error *error) {
+    if (hint->size.side[0] == 0)
+        return nb_fail(error, NB_INVALID,
+                       "bare voxels do not say their size: put %s" NB_DESCRIPTION_SUFFIX
+                       " beside them, or give --input-size and --input-format (\"input\" in a preset)",
+                       nb_path_name(nb_file_path(file)));
+    if (!nb_extent_check(hint->size, error))
+        return false;
+    /* Only r8 has one byte a voxel. Two bytes could be any of three formats. */
+    if (hint->format.channels == 0 && nb_file_size(file) == nb_extent_voxels(hint->size))
+        hint->format = (nb_voxel_format){NB_UNORM8, 1};
+    return hint->format.channels != 0 ||
+           nb_fail(
+               error, NB_INVALID,
+               "bare voxels do not say their format: give --input-format (\"input\": {\"format\": ...} in a preset)");
+}
+
+static nb_decoder *open_decoder(nb_file *file, const nb_input_hint *hint, nb_reader_info *about, nb_error *error) {
+    nb_input_hint said = *hint;
+    if (about->description_path ? !load_description(about->description_path, &said, error)
+                                : !complete_hint(file, &said, error))
+        return NULL;
+    nb_flat_layout layout = {.size = said.size, .stored = {said.format, 0}, .levels = 1};
+    uint64_t expected = nb_flat_level_bytes(&layout, 0);
+    if (nb_file_size(file) != expected) {
+        nb_error_set(error, NB_INVALID, "%ux%ux%u in %s takes %" PRIu64 " bytes, but the file has %" PRIu64,
+                     said.size.side[0], said.size.side[1], said.size.side[2], nb_voxel_format_name(said.format),
+                     expected, nb_file_size(file));
+        return NULL;
+    }
+    about->info.size = said.size;
+    return nb_flat_decoder_open(&layout, file, about, error);
+}
+
+const nb_container nb_raw = {
+    .extension = ".raw",
+    .options = NB_OPTION_FORMAT | NB_OPTION_FLIP_Y,
+    .open_store = open_store,
+    .open_decoder = open_decoder,
+};

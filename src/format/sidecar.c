@@ -1,0 +1,241 @@
+/* Engines and their users edit these files too, so ours are changed line by line and never parsed and printed again.
+ * A new sidecar is a template that goes through the same edits. */
+#include "format/sidecar.h"
+
+#include "format/sheet.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { GUID_DIGITS = 32 };
+
+typedef struct {
+    nb_text *text;
+    const char *line_end; /* the file's own */
+    bool is_yaml;
+} document;
+
+static size_t line_length(const char *line) {
+    return strcspn(line, "\r\n");
+}
+
+static const char *next_line(const char *line) {
+    line += strcspn(line, "\n");
+    return line + (*line != 0);
+}
+
+static bool starts_with(const char *line, const char *start) {
+    return strncmp(line, start, strlen(start)) == 0;
+}
+
+/* NULL if no line starts so. */
+static const char *find_line(const nb_text *text, const char *start) {
+    if (!text->bytes)
+        return NULL;
+    const char *line = text->bytes + nb_skip_mark(text->bytes, text->length);
+    while (*line && !starts_with(line, start))
+        line = next_line(line);
+    return *line ? line : NULL;
+}
+
+/* Replaces `count` bytes at `at` with `lines`, in which \n stands for the file's line end. */
+static void splice(document *file, const char *at, size_t count, const char *lines) {
+    nb_text changed = {.failed = file->text->failed};
+    nb_text_append(&changed, file->text->bytes, (size_t)(at - file->text->bytes));
+    for (; *lines; lines = next_line(lines)) {
+        nb_text_append(&changed, lines, line_length(lines));
+        nb_text_add(&changed, lines[line_length(lines)] ? file->line_end : "");
+    }
+    nb_text_add(&changed, at + count);
+    nb_text_free(file->text);
+    *file->text = changed;
+}
+
+/* Adds `lines`, which start with \n, after the last line. */
+static void append(document *file, const char *lines) {
+    size_t end = file->text->length;
+    while (end > 0 && strchr("\r\n", file->text->bytes[end - 1]))
+        end--;
+    if (file->text->bytes)
+        splice(file, file->text->bytes + end, 0, lines);
+}
+
+/* The line of `key`, which has its indentation and its separator, or else the last line of the section. */
+static const char *find_key(const document *file, const char *section, const char *key) {
+    const char *last = find_line(file->text, section);
+    for (const char *line = last ? next_line(last) : ""; *line && !starts_with(last, key); line = next_line(line)) {
+        size_t indent = strspn(line, " ");
+        if (indent == line_length(line))
+            continue;
+        if (file->is_yaml ? indent < strspn(key, " ") : *line == '[')
+            break;
+        last = line;
+    }
+    return last;
+}
+
+static void set_text(document *file, const char *section, const char *key, const char *value) {
+    const char *line = find_key(file, section, key);
+    if (!line)
+        return;
+    char entry[128];
+    snprintf(entry, sizeof entry, "\n%s%s%s", key, file->is_yaml ? " " : "", value);
+    if (starts_with(line, key))
+        splice(file, line, line_length(line), entry + 1);
+    else
+        splice(file, line + line_length(line), 0, entry);
+}
+
+static void set_number(document *file, const char *section, const char *key, uint32_t number) {
+    char value[16];
+    snprintf(value, sizeof value, "%u", number);
+    set_text(file, section, key, value);
+}
+
+/* A limit that is higher already is the user's own. */
+static void raise_number(document *file, const char *section, const char *key, uint32_t least) {
+    const char *line = find_key(file, section, key);
+    if (!line || !starts_with(line, key) || strtoll(line + strlen(key), NULL, 10) < least)
+        set_number(file, section, key, least);
+}
+
+/* FNV-1a, then SplitMix64's last step, so that every bit depends on every byte. Projects hold these ids: never change
+ * them. */
+static uint64_t hash_name(const char *name, uint64_t salt) {
+    uint64_t hash = 0xcbf29ce484222325u ^ salt * 0x9e3779b97f4a7c15u;
+    for (; *name; name++)
+        hash = (hash ^ (uint8_t)*name) * 0x100000001b3u;
+    hash = (hash ^ hash >> 30) * 0xbf58476d1ce4e5b9u;
+    hash = (hash ^ hash >> 27) * 0x94d049bb133111ebu;
+    return hash ^ hash >> 31;
+}
+
+/* Starts the file afresh, unless it is for this importer already. A GUID that it has stays. */
+static bool restart_meta(nb_text *text, const nb_plan *plan, const char *importer) {
+    const char *line = find_line(text, "guid: ");
+    bool has_guid = line && strspn(line + strlen("guid: "), "0123456789abcdefABCDEF") == GUID_DIGITS;
+    if (has_guid && find_line(text, importer))
+        return false;
+    char guid[GUID_DIGITS + 1];
+    if (has_guid)
+        snprintf(guid, sizeof guid, "%.*s", GUID_DIGITS, line + strlen("guid: "));
+    else
+        snprintf(guid, sizeof guid, "%016" PRIx64 "%016" PRIx64, hash_name(plan->output->name, 1),
+                 hash_name(plan->output->name, 2));
+    nb_text_free(text);
+    nb_text_printf(text, "fileFormatVersion: 2\nguid: %s\n%s\n", guid, importer);
+    return true;
+}
+
+#define META_ENDING "  userData: \n  assetBundleName: \n  assetBundleVariant: \n"
+#define NATIVE_IMPORTER "NativeFormatImporter:"
+#define TEXTURE_IMPORTER "TextureImporter:"
+#define MIPMAPS "  mipmaps:"
+#define PLATFORMS "  platformSettings:"
+#define DEFAULT_PLATFORM "    buildTarget: DefaultTexturePlatform"
+#define NEW_PLATFORMS PLATFORMS "\n  - serializedVersion: 3\n" DEFAULT_PLATFORM
+
+static void edit_asset_meta(document *file, const nb_plan *plan) {
+    if (restart_meta(file->text, plan, NATIVE_IMPORTER))
+        nb_text_add(file->text, "  externalObjects: {}\n  mainObjectFileID: 0\n" META_ENDING);
+    set_number(file, NATIVE_IMPORTER, "  mainObjectFileID:", 11700000);
+}
+
+static void add_sheet_meta(nb_text *text, const nb_plan *plan) {
+    nb_text_add(text, "  internalIDToNameTable: []\n  externalObjects: {}\n  serializedVersion: 12\n" MIPMAPS "\n"
+                      "    mipMapMode: 0\n    enableMipMap: 0\n    sRGBTexture: 0\n  isReadable: 0\n"
+                      "  maxTextureSize: 2048\n  textureSettings:\n    serializedVersion: 2\n    filterMode: 1\n"
+                      "    aniso: 1\n    mipBias: 0\n");
+    for (int axis = 0; axis < 3; axis++)
+        nb_text_printf(text, "    wrap%c: %d\n", 'U' + axis, !plan->info.tile[axis]);
+    nb_text_add(text, "  nPOTScale: 0\n  alphaUsage: 1\n  alphaIsTransparency: 0\n  textureType: 0\n"
+                      "  textureShape: 8\n  flipbookRows: 1\n  flipbookColumns: 1\n  ignorePngGamma: 1\n" NEW_PLATFORMS
+                      "\n    maxTextureSize: 2048\n    resizeAlgorithm: 0\n    textureFormat: -1\n"
+                      "    textureCompression: 0\n    crunchedCompression: 0\n    overridden: 0\n" META_ENDING);
+}
+
+/* Settings for single platforms are the user's, and stay. */
+static void edit_sheet_meta(document *file, const nb_plan *plan) {
+    enum { SHAPE_3D = 8 };
+    if (restart_meta(file->text, plan, TEXTURE_IMPORTER))
+        add_sheet_meta(file->text, plan);
+    if (!find_line(file->text, MIPMAPS))
+        append(file, "\n" MIPMAPS);
+    if (!find_line(file->text, PLATFORMS))
+        append(file, "\n" PLATFORMS);
+    const char *platforms = find_line(file->text, PLATFORMS);
+    if (platforms && !find_line(file->text, DEFAULT_PLATFORM))
+        splice(file, platforms, line_length(platforms), NEW_PLATFORMS);
+
+    nb_sheet sheet = nb_sheet_of(plan);
+    uint32_t size = 32;
+    while (size < NB_MAX(sheet.width, sheet.height) && size < NB_LARGE_IMAGE)
+        size *= 2;
+    set_number(file, MIPMAPS, "    enableMipMap:", plan->output->options.mips);
+    set_number(file, MIPMAPS, "    sRGBTexture:", plan->output->options.srgb);
+    raise_number(file, TEXTURE_IMPORTER, "  maxTextureSize:", size);
+    set_number(file, TEXTURE_IMPORTER, "  nPOTScale:", 0);
+    set_number(file, TEXTURE_IMPORTER, "  textureShape:", SHAPE_3D);
+    set_number(file, TEXTURE_IMPORTER, "  flipbookRows:", sheet.rows);
+    set_number(file, TEXTURE_IMPORTER, "  flipbookColumns:", sheet.columns);
+    raise_number(file, DEFAULT_PLATFORM, "    maxTextureSize:", size);
+    set_number(file, DEFAULT_PLATFORM, "    textureCompression:", 0);
+}
+
+/* Godot adds the paths, which depend on where the project is, when it imports. */
+static void add_import(nb_text *text, const nb_plan *plan) {
+    static const char digits[] = "abcdefghijklmnopqrstuvwxy012345678"; /* Godot's base of 34 */
+    enum { BASE = sizeof digits - 1 };
+    char uid[16] = {0}, *start = uid + sizeof uid - 1;
+    for (uint64_t id = hash_name(plan->output->name, 1) >> 1 | 1; id > 0; id /= BASE)
+        *--start = digits[id % BASE];
+    nb_text_printf(text,
+                   "[remap]\n\nimporter=\ntype=\nuid=\"uid://%s\"\n\n[params]\n\ncompress/mode=0\n"
+                   "compress/high_quality=false\ncompress/lossy_quality=0.7\ncompress/hdr_compression=1\n"
+                   "compress/channel_pack=0\nmipmaps/generate=false\nmipmaps/limit=-1\n",
+                   start);
+}
+
+static void edit_import(document *file, const nb_plan *plan) {
+    if (!find_line(file->text, "[remap]")) {
+        nb_text_free(file->text);
+        add_import(file->text, plan);
+    }
+    if (!find_line(file->text, "[params]"))
+        append(file, "\n\n[params]");
+    nb_sheet sheet = nb_sheet_of(plan);
+    set_text(file, "[remap]", "importer=", "\"3d_texture\"");
+    set_text(file, "[remap]", "type=", "\"CompressedTexture3D\"");
+    set_number(file, "[params]", "compress/mode=", 0);
+    set_text(file, "[params]", "mipmaps/generate=", plan->output->options.mips ? "true" : "false");
+    set_number(file, "[params]", "slices/horizontal=", sheet.columns);
+    set_number(file, "[params]", "slices/vertical=", sheet.rows);
+}
+
+char *nb_sidecar_path(const nb_plan *plan, nb_error *error) {
+    bool is_unity = plan->output->options.sidecar == NB_SIDECAR_UNITY;
+    return nb_format_string(error, "%s%s", plan->output->path, is_unity ? ".meta" : ".import");
+}
+
+bool nb_sidecar_compose(const nb_plan *plan, const char *path, nb_text *text, bool *is_current, nb_error *error) {
+    size_t size = 0;
+    char *old = NULL;
+    if (nb_path_kind_of(path) == NB_PATH_FILE) {
+        old = nb_file_load(path, 16 * NB_MIB, &size, error);
+        if (!old)
+            return false;
+        nb_text_add(text, old);
+    }
+    bool composed = nb_text_check(text, error);
+    if (composed) {
+        bool is_unity = plan->output->options.sidecar == NB_SIDECAR_UNITY;
+        document file = {text, strstr(text->bytes, "\r\n") ? "\r\n" : "\n", is_unity};
+        (!is_unity ? edit_import : plan->container->is_image ? edit_sheet_meta : edit_asset_meta)(&file, plan);
+        composed = nb_text_check(text, error);
+    }
+    *is_current = composed && old && text->length == size && memcmp(text->bytes, old, size) == 0;
+    free(old);
+    return composed;
+}
