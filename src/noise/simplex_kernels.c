@@ -42,6 +42,7 @@ NB_INLINE void hash_sheet(sheet *s, const nearest *n, uint32_t z_key) {
 
 /* terms.a holds what is left of the squared reach at each sheet, and terms.b the distance to it. */
 NB_INLINE void sum_sheets(nb_slice_sum sum, const sheet *const *sheets, int count, nb_slice_terms terms, bool folded) {
+    NB_UNROLL
     for (size_t lane = 0; lane < NB_BRICK_WIDTH; lane += NB_LANES) {
         nb_floats noise = {0};
         NB_UNROLL
