@@ -53,6 +53,11 @@ static void splice(document *file, const char *at, size_t count, const char *lin
     *file->text = changed;
 }
 
+static void restart(document *file) {
+    nb_text_free(file->text);
+    file->line_end = "\n";
+}
+
 /* Adds `lines`, which start with \n, after the last line. */
 static void append(document *file, const char *lines) {
     size_t end = file->text->length;
@@ -113,7 +118,8 @@ static uint64_t hash_name(const char *name, uint64_t salt) {
 }
 
 /* Starts the file afresh, unless it is for this importer already. A GUID that it has stays. */
-static bool restart_meta(nb_text *text, const nb_plan *plan, const char *importer) {
+static bool restart_meta(document *file, const nb_plan *plan, const char *importer) {
+    nb_text *text = file->text;
     const char *line = find_line(text, "guid: ");
     bool has_guid = line && strspn(line + strlen("guid: "), "0123456789abcdefABCDEF") == GUID_DIGITS;
     if (has_guid && find_line(text, importer))
@@ -124,7 +130,7 @@ static bool restart_meta(nb_text *text, const nb_plan *plan, const char *importe
     else
         snprintf(guid, sizeof guid, "%016" PRIx64 "%016" PRIx64, hash_name(plan->output->name, 1),
                  hash_name(plan->output->name, 2));
-    nb_text_free(text);
+    restart(file);
     nb_text_printf(text, "fileFormatVersion: 2\nguid: %s\n%s\n", guid, importer);
     return true;
 }
@@ -138,7 +144,7 @@ static bool restart_meta(nb_text *text, const nb_plan *plan, const char *importe
 #define NEW_PLATFORMS PLATFORMS "\n  - serializedVersion: 3\n" DEFAULT_PLATFORM
 
 static void edit_asset_meta(document *file, const nb_plan *plan) {
-    if (restart_meta(file->text, plan, NATIVE_IMPORTER))
+    if (restart_meta(file, plan, NATIVE_IMPORTER))
         nb_text_add(file->text, "  externalObjects: {}\n  mainObjectFileID: 0\n" META_ENDING);
     set_number(file, NATIVE_IMPORTER, "  mainObjectFileID:", 11700000);
 }
@@ -159,7 +165,7 @@ static void add_sheet_meta(nb_text *text, const nb_plan *plan) {
 /* Settings for single platforms are the user's, and stay. */
 static void edit_sheet_meta(document *file, const nb_plan *plan) {
     enum { SHAPE_3D = 8 };
-    if (restart_meta(file->text, plan, TEXTURE_IMPORTER))
+    if (restart_meta(file, plan, TEXTURE_IMPORTER))
         add_sheet_meta(file->text, plan);
     if (!find_line(file->text, MIPMAPS))
         append(file, "\n" MIPMAPS);
@@ -200,7 +206,7 @@ static void add_import(nb_text *text, const nb_plan *plan) {
 
 static void edit_import(document *file, const nb_plan *plan) {
     if (!find_line(file->text, "[remap]")) {
-        nb_text_free(file->text);
+        restart(file);
         add_import(file->text, plan);
     }
     if (!find_line(file->text, "[params]"))
@@ -219,6 +225,21 @@ char *nb_sidecar_path(const nb_plan *plan, nb_error *error) {
     return nb_format_string(error, "%s%s", plan->output->path, is_unity ? ".meta" : ".import");
 }
 
+bool nb_sidecar_edit(const nb_plan *plan, nb_text *text, nb_error *error) {
+    if (!nb_text_check(text, error))
+        return false;
+    text->length = strlen(text->bytes); /* a crash can leave zeros at a file's end */
+    bool is_unity = plan->output->options.sidecar == NB_SIDECAR_UNITY;
+    document file = {text, strstr(text->bytes, "\r\n") ? "\r\n" : "\n", is_unity};
+    if (!is_unity)
+        edit_import(&file, plan);
+    else if (plan->container->is_image)
+        edit_sheet_meta(&file, plan);
+    else
+        edit_asset_meta(&file, plan);
+    return nb_text_check(text, error);
+}
+
 bool nb_sidecar_compose(const nb_plan *plan, const char *path, nb_text *text, bool *is_current, nb_error *error) {
     size_t size = 0;
     char *old = NULL;
@@ -226,15 +247,9 @@ bool nb_sidecar_compose(const nb_plan *plan, const char *path, nb_text *text, bo
         old = nb_file_load(path, 16 * NB_MIB, &size, error);
         if (!old)
             return false;
-        nb_text_add(text, old);
+        nb_text_append(text, old, size);
     }
-    bool composed = nb_text_check(text, error);
-    if (composed) {
-        bool is_unity = plan->output->options.sidecar == NB_SIDECAR_UNITY;
-        document file = {text, strstr(text->bytes, "\r\n") ? "\r\n" : "\n", is_unity};
-        (!is_unity ? edit_import : plan->container->is_image ? edit_sheet_meta : edit_asset_meta)(&file, plan);
-        composed = nb_text_check(text, error);
-    }
+    bool composed = nb_sidecar_edit(plan, text, error);
     *is_current = composed && old && text->length == size && memcmp(text->bytes, old, size) == 0;
     free(old);
     return composed;

@@ -7,8 +7,11 @@
 /* For a plan that has a sidecar. Release with free(). */
 char *nb_sidecar_path(const nb_plan *plan, nb_error *error);
 
-/* Gives what the sidecar should hold: a new one, or the one at `path` with only our keys' lines changed. `is_current`
- * tells whether that is what it holds already. The caller frees `text`, also after a failure. */
+/* Changes only our keys' lines in `text`. If that is empty, or no sidecar of this kind, it becomes a new one. */
+bool nb_sidecar_edit(const nb_plan *plan, nb_text *text, nb_error *error);
+
+/* The same for the file at `path`, which may be missing. `is_current` tells whether nothing changed. The caller frees
+ * `text`, also after a failure. */
 bool nb_sidecar_compose(const nb_plan *plan, const char *path, nb_text *text, bool *is_current, nb_error *error);
 
 #endif

@@ -1,0 +1,7 @@
+/* The DDS reader. */
+#include "volume.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    read_volume("fuzz.dds", data, size, NULL);
+    return 0;
+}
