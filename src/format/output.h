@@ -35,7 +35,7 @@ typedef struct {
 } nb_output_options;
 
 typedef struct {
-    const char *name; /* the path as the user wrote it, from which a sidecar's GUID comes */
+    const char *name; /* the path as the user wrote it, which gives the container and a sidecar's GUID */
     const char *path; /* as the process can open it: `name` under --out-dir */
     nb_output_options options;
     nb_place place;
