@@ -49,6 +49,7 @@ const nb_command nb_bake_command = {
                {flags, 0},
                {nb_set_flags, 0},
                {nb_writing_flag_table, 0},
+               {nb_run_flags, 0},
                {nb_session_flag_table, 0}},
     .settings_size = sizeof(nb_writing_flags),
     .set_defaults = set_defaults,

@@ -56,7 +56,11 @@ const nb_command nb_convert_command = {
                 "noisebake convert shield.ktx2 --size 32 -o small.dds",
     .least_operands = 1,
     .most_operands = 1,
-    .groups = {{nb_output_path_flags, 0}, {flags, 0}, {nb_writing_flag_table, 0}, {nb_session_flag_table, 0}},
+    .groups = {{nb_output_path_flags, 0},
+               {flags, 0},
+               {nb_writing_flag_table, 0},
+               {nb_run_flags, 0},
+               {nb_session_flag_table, 0}},
     .settings_size = sizeof(convert_settings),
     .run = run,
 };

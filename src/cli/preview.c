@@ -2,16 +2,15 @@
 #include "job/preview.h"
 
 #include "base/checked.h"
-#include "cli/session.h"
+#include "cli/writing.h"
 
 #include <string.h>
 
 typedef struct {
+    nb_writing_flags writing;
     const char *output;
     nb_seed_range seeds;
-    bool watch, if_changed;
-    nb_voxel_format format;
-    nb_session_flags session;
+    bool watch;
 } preview_settings;
 
 static bool parse_seed(const char **text, uint64_t *seed) {
@@ -43,8 +42,7 @@ static const nb_flag flags[] = {
     {"--output", "FILE", "a .html, .gif or .png (default: out/NAME.html)", nb_parse_text, AT(output), .letter = "-o"},
     {"--seeds", "A..B", "show each of these seeds (default output: out/NAME-seeds.png)", parse_seeds, AT(seeds)},
     {"--watch", NULL, "bake again at every save, until Ctrl-C; the open page follows", nb_parse_switch, AT(watch)},
-    {"--format", "F", "bake presets in this voxel format", nb_parse_voxel_format, AT(format)},
-    {"--if-changed", NULL, "leave an identical file untouched", nb_parse_switch, AT(if_changed)},
+    {"--format", "F", "bake presets in this format", nb_parse_voxel_format, AT(writing.run.outputs.options.format)},
     {0},
 };
 
@@ -60,45 +58,40 @@ static void mention_shrinking(const nb_preview *preview) {
     }
 }
 
-static nb_status write_preview(const nb_preview *preview, bool live, bool if_changed, bool quiet) {
-    nb_error error;
-    nb_staging *staging = nb_staging_create(&error);
-    bool written = staging && nb_preview_stage(preview, live, staging, &error) &&
-                   nb_staging_commit(staging, if_changed, NULL, NULL, &error);
-    if (staging)
-        nb_staging_destroy(staging);
-    if (!written)
-        return nb_print_error(&error);
-    if (!quiet) {
-        mention_shrinking(preview);
-        nb_print_written(preview->path);
-    }
-    return NB_OK;
-}
-
-static bool all_baked(const nb_preview *preview) {
+static bool any_has_status(const nb_preview *preview, nb_status least, nb_status most) {
     for (size_t i = 0; i < preview->count; i++)
-        if (preview->subjects[i].diagnostics.status != NB_OK)
-            return false;
-    return true;
+        if (preview->subjects[i].diagnostics.status >= least && preview->subjects[i].diagnostics.status <= most)
+            return true;
+    return false;
 }
 
-/* A watched page is written whatever happened, since it shows the errors. */
-static nb_status publish(const nb_preview *preview, const preview_settings *settings) {
-    bool baked = all_baked(preview), live = preview->kind == NB_PREVIEW_PAGE;
-    return baked || live ? write_preview(preview, live, settings->if_changed, settings->session.quiet || !baked)
-                         : NB_OK;
+static nb_status write_quietly(nb_run *run, const nb_preview *preview, bool live) {
+    bool quiet = run->quiet;
+    run->quiet = true;
+    nb_status status = nb_preview_write(preview, live);
+    run->quiet = quiet;
+    return status;
+}
+
+/* Prints the diagnostics, and returns the status of writing. A live page is written after errors too, to show them. */
+static nb_status publish(nb_run *run, const nb_preview *preview, bool live) {
+    run->status = nb_status_worst(run->status, nb_print_diagnostics(run->context->diagnostics));
+    if (any_has_status(preview, NB_USAGE, NB_SYSTEM))
+        return live ? write_quietly(run, preview, true) : NB_OK;
+    if (!run->quiet)
+        mention_shrinking(preview);
+    return nb_preview_write(preview, live);
 }
 
 /* Ends only by a signal. One that comes between two bakes waits until the page stands alone again. */
-static void watch(nb_preview *preview, const preview_settings *settings, nb_diagnostics *diagnostics) {
-    if (!settings->session.quiet)
+static void watch(nb_run *run, nb_preview *preview, bool live) {
+    if (!run->quiet)
         fputs("Watching for changes. Ctrl-C stops.\n", stderr);
     for (;;) {
         nb_hold_signals();
         nb_watch_pause();
-        if (nb_ending_signal_waits() && preview->kind == NB_PREVIEW_PAGE)
-            write_preview(preview, false, false, true);
+        if (live && nb_ending_signal_waits())
+            write_quietly(run, preview, false);
         nb_release_signals();
 
         bool changed = false;
@@ -108,41 +101,36 @@ static void watch(nb_preview *preview, const preview_settings *settings, nb_diag
                 changed = true;
             }
         }
-        if (changed) {
-            nb_print_diagnostics(diagnostics);
-            publish(preview, settings);
-        }
+        if (changed)
+            publish(run, preview, live);
     }
 }
 
-static nb_status make_preview(nb_preview *preview, const preview_settings *settings, nb_diagnostics *diagnostics) {
-    for (size_t i = 0; i < preview->count; i++)
-        nb_preview_bake(preview, i);
-    /* No save can mend wrong usage. */
-    bool misused = false;
-    for (size_t i = 0; i < preview->count; i++)
-        misused |= preview->subjects[i].diagnostics.status == NB_USAGE;
-    nb_status status = nb_print_diagnostics(diagnostics);
-    if (!settings->watch || misused)
-        return status != NB_OK ? status : write_preview(preview, false, settings->if_changed, settings->session.quiet);
-    status = publish(preview, settings);
-    if (status == NB_OK)
-        watch(preview, settings, diagnostics);
-    return status;
-}
-
-static nb_status run(void *untyped_settings, const nb_strings *operands) {
+static void make_preview(nb_run *run, const void *untyped_settings, const nb_strings *operands) {
     const preview_settings *settings = untyped_settings;
     nb_error error;
-    nb_session session;
-    if (!nb_session_open(&session, &settings->session, &error))
-        return nb_print_error(&error);
-    session.context.preset.format = settings->format;
     nb_preview_def def = {operands, settings->output, settings->seeds, settings->watch};
-    nb_preview *preview = nb_preview_create(&def, &session.context, &error);
-    nb_status status = preview ? make_preview(preview, settings, &session.diagnostics) : nb_print_error(&error);
+    nb_preview *preview = nb_preview_create(&def, run, &error);
+    if (!preview) {
+        nb_run_fail(run, &error);
+        return;
+    }
+    for (size_t i = 0; i < preview->count; i++)
+        nb_preview_bake(preview, i);
+    /* No save can mend wrong usage, or an output that cannot be written. */
+    bool watching = settings->watch && !any_has_status(preview, NB_USAGE, NB_USAGE);
+    bool live = watching && preview->kind == NB_PREVIEW_PAGE;
+    if (publish(run, preview, live) == NB_OK && watching)
+        watch(run, preview, live);
     nb_preview_destroy(preview);
-    return nb_status_worst(status, nb_session_close(&session));
+}
+
+static nb_status run_preview(void *untyped_settings, const nb_strings *operands) {
+    const preview_settings *settings = untyped_settings;
+    const nb_run_def *def = &settings->writing.run;
+    if (settings->watch && (def->check || def->depfile || def->report))
+        return nb_print_failure(NB_USAGE, "--watch does not go with --check, --depfile or --report");
+    return nb_run_writing_command(&settings->writing, operands, make_preview);
 }
 
 const nb_command nb_preview_command = {
@@ -157,9 +145,7 @@ const nb_command nb_preview_command = {
                 "noisebake preview shield.json --seeds 1..16",
     .least_operands = 1,
     .most_operands = SIZE_MAX,
-    .groups = {{flags, 0},
-               {nb_set_flags, offsetof(preview_settings, session)},
-               {nb_session_flag_table, offsetof(preview_settings, session)}},
+    .groups = {{flags, 0}, {nb_set_flags, 0}, {nb_run_flags, 0}, {nb_session_flag_table, 0}},
     .settings_size = sizeof(preview_settings),
-    .run = run,
+    .run = run_preview,
 };

@@ -28,6 +28,10 @@ const nb_flag nb_writing_flag_table[] = {
      .least = 1, .most = NB_MAX_SIDE},
     {"--sidecar", "E", "an engine's import settings", nb_parse_choice, OPTION(sidecar, NB_OPTION_SIDECAR),
      .choices = nb_sidecars},
+    {0},
+};
+
+const nb_flag nb_run_flags[] = {
     {"--check", NULL, "write nothing; exit 1 if an output is missing or differs", nb_parse_switch, AT(check)},
     {"--if-changed", NULL, "leave an identical output untouched", nb_parse_switch, AT(if_changed)},
     {"--depfile", "FILE", "list the files that were read, for Make or Ninja", nb_parse_text, AT(depfile)},

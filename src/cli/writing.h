@@ -1,4 +1,4 @@
-/* What bake, combine and convert share: the flags about outputs, and the run that those describe. */
+/* What the commands that write share: the flags about outputs, and the run that those describe. */
 #ifndef NB_CLI_WRITING_H
 #define NB_CLI_WRITING_H
 
@@ -11,8 +11,9 @@ typedef struct {
     nb_run_def run;
 } nb_writing_flags;
 
-extern const nb_flag nb_output_path_flags[]; /* -o */
-extern const nb_flag nb_writing_flag_table[];
+extern const nb_flag nb_output_path_flags[];  /* -o */
+extern const nb_flag nb_writing_flag_table[]; /* the output options */
+extern const nb_flag nb_run_flags[];          /* --check, --if-changed, --depfile, --report */
 
 /* Does a command's jobs. */
 typedef void nb_writing_work(nb_run *run, const void *settings, const nb_strings *operands);

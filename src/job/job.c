@@ -66,7 +66,7 @@ static bool sweep(nb_job *job, nb_source *source, nb_staging *staging, nb_error 
     return swept;
 }
 
-static void note_file(void *context, const char *path, uint64_t size, bool changed) {
+void nb_job_note_file(void *context, const char *path, uint64_t size, bool changed) {
     nb_job *job = context;
     if (changed && !job->run->quiet)
         job->run->tell_written(path);
@@ -87,7 +87,7 @@ void nb_job_write(nb_job *job) {
     bool ok = staging && sweep(job, source, staging, &error);
     nb_job_clock(job, NB_STAGE_SWEEP);
     if (ok && !def->check && job->diagnostics.status == NB_OK)
-        ok = nb_staging_commit(staging, def->if_changed, note_file, job, &error);
+        ok = nb_staging_commit(staging, def->if_changed, nb_job_note_file, job, &error);
     nb_staging_destroy(staging);
     nb_job_clock(job, NB_STAGE_COMMIT);
     if (!ok)

@@ -54,6 +54,9 @@ void nb_job_write(nb_job *job);
 /* Tells the diagnostics, adds the job to the run, and releases it. Returns the job's own status. */
 nb_status nb_job_end(nb_job *job);
 
+/* An nb_commit_callback whose context is the job: tells the file, and adds it to the report. */
+void nb_job_note_file(void *context, const char *path, uint64_t size, bool changed);
+
 /* Books the time since `clock` to a stage, and restarts `clock`. */
 void nb_job_clock(nb_job *job, nb_stage stage);
 

@@ -3,9 +3,10 @@
 #include "base/checked.h"
 #include "base/memory.h"
 #include "base/path.h"
-#include "job/feed.h"
+#include "job/report.h"
 #include "preview/animation.h"
 #include "preview/contact_sheet.h"
+#include "preview/page.h"
 
 #include <stdlib.h>
 
@@ -34,8 +35,8 @@ static bool make_subjects(nb_preview *preview, nb_error *error) {
         const char *path = def->inputs->items[i / seeds];
         preview->subjects[i] = (nb_subject){.path = path,
                                             .name = nb_path_stem(path, error),
-                                            .settings = preview->context->preset.settings,
-                                            .setting_count = preview->context->preset.setting_count,
+                                            .settings = preview->run->context->preset.settings,
+                                            .setting_count = preview->run->context->preset.setting_count,
                                             .has_seed = def->seeds.count > 0,
                                             .seed = def->seeds.first + (uint32_t)(i % seeds)};
         if (!preview->subjects[i].name)
@@ -77,11 +78,11 @@ static bool name_feed_files(nb_preview *preview, nb_error *error) {
     return true;
 }
 
-nb_preview *nb_preview_create(const nb_preview_def *def, const nb_job_context *context, nb_error *error) {
+nb_preview *nb_preview_create(const nb_preview_def *def, nb_run *run, nb_error *error) {
     nb_preview *preview = nb_allocate(1, sizeof *preview, error);
     if (!preview)
         return NULL;
-    *preview = (nb_preview){.def = *def, .context = context};
+    *preview = (nb_preview){.def = *def, .run = run};
     if (make_subjects(preview, error) && choose_output(preview, error) &&
         (!def->watch || preview->kind != NB_PREVIEW_PAGE || name_feed_files(preview, error)))
         return preview;
@@ -109,22 +110,33 @@ void nb_preview_destroy(nb_preview *preview) {
     free(preview);
 }
 
-static bool sweep(nb_feed *feed, const nb_miniature_def *limits, nb_miniature *miniature) {
-    const nb_job_context *context = feed->context;
-    nb_source *source = nb_feed_start(feed, nb_miniature_memory(limits, &feed->info));
+static bool sweep(nb_job *job, const nb_miniature_def *limits, nb_miniature *miniature) {
+    nb_feed *feed = job->feed;
+    const nb_job_context *context = &job->context;
+    bool reported = job->run->def->report;
+    uint64_t stats_memory = reported ? nb_stats_memory(&feed->info, nb_job_format(job)) : 0;
+    nb_job_clock(job, NB_STAGE_OPEN);
+    nb_source *source = nb_feed_start(feed, nb_miniature_memory(limits, &feed->info) + stats_memory);
+    nb_job_clock(job, NB_STAGE_PREPARE);
     if (!source)
         return false;
+
     nb_error error;
-    nb_sink *sink = nb_miniature_open(limits, &feed->info, context->pool, miniature, &error);
-    bool swept = sink && nb_sweep(source, &sink, 1, context->progress, &error);
-    nb_sink_destroy(sink);
+    nb_sink *sinks[2] = {nb_miniature_open(limits, &feed->info, context->pool, miniature, &error)};
+    if (reported)
+        sinks[1] = nb_stats_sink_open(&feed->info, nb_job_format(job), context->pool, &job->stats, &error);
+    bool swept = sinks[0] && sinks[reported] && nb_sweep(source, sinks, reported ? 2 : 1, context->progress, &error);
+    nb_sink_destroy(sinks[0]);
+    nb_sink_destroy(sinks[1]);
+    nb_job_clock(job, NB_STAGE_SWEEP);
     miniature->has_opacity = feed->info.channels == 4 && (feed->srgb || (feed->recipe && feed->recipe->stop_count));
     return swept || nb_job_fail(context, (nb_place){0}, &error);
 }
 
 /* Leaves the subject as it was after an error, so that a watched page can go on showing it. */
-static void take_feed(nb_subject *subject, nb_feed *feed, const nb_miniature_def *limits) {
-    const nb_job_context *context = feed->context;
+static void take_feed(nb_subject *subject, nb_job *job, const nb_miniature_def *limits) {
+    const nb_feed *feed = job->feed;
+    const nb_job_context *context = &job->context;
     if (subject->has_seed && !feed->preset) {
         nb_report(context->diagnostics, (nb_place){.file = subject->path}, NB_USAGE,
                   "--seeds needs a preset, and this is a volume");
@@ -135,7 +147,7 @@ static void take_feed(nb_subject *subject, nb_feed *feed, const nb_miniature_def
     char *text = feed->preset ? nb_copy_string(feed->preset->text, &error) : NULL;
     if (feed->preset && !text) {
         nb_job_fail(context, (nb_place){0}, &error);
-    } else if (sweep(feed, limits, &miniature) && context->diagnostics->status == NB_OK) {
+    } else if (sweep(job, limits, &miniature) && context->diagnostics->status == NB_OK) {
         free(subject->preset_text);
         nb_miniature_free(&subject->miniature);
         subject->preset_text = text;
@@ -154,15 +166,6 @@ static bool list_settings(const nb_subject *subject, nb_strings *settings, nb_er
     return !subject->has_seed || nb_strings_take(settings, nb_format_string(error, "seed=%u", subject->seed), error);
 }
 
-static bool note_files(nb_preview *preview, nb_watch *watch, const nb_strings *files, nb_error *error) {
-    if (preview->def.watch)
-        return nb_watch_end_reading(watch, files, error);
-    for (size_t i = 0; preview->context->files_read && i < files->count; i++)
-        if (!nb_strings_add_once(preview->context->files_read, files->items[i], error))
-            return false;
-    return true;
-}
-
 static void copy_diagnostics(const nb_diagnostics *from, nb_diagnostics *to) {
     for (size_t i = 0; i < from->count; i++) {
         const nb_diagnostic *item = &from->items[i];
@@ -177,43 +180,37 @@ static void copy_diagnostics(const nb_diagnostics *from, nb_diagnostics *to) {
 
 void nb_preview_bake(nb_preview *preview, size_t subject) {
     nb_subject *baked = &preview->subjects[subject];
-    nb_diagnostics *shared = preview->context->diagnostics;
-    nb_diagnostics_clear(&baked->diagnostics);
-    baked->diagnostics = (nb_diagnostics){.silenced = shared->silenced, .strict = shared->strict};
-
-    nb_error error;
+    nb_watch *watch = preview->def.watch ? &preview->watches[subject] : NULL;
     nb_strings files = {0}, settings = {0};
-    nb_job_context context = *preview->context;
-    context.diagnostics = &baked->diagnostics;
-    context.files_read = &files;
-    nb_watch_begin_reading(&preview->watches[subject]);
+    nb_error error;
+    nb_job job;
+    nb_job_begin(&job, preview->run, baked->path);
+    if (watch) {
+        job.context.files_read = &files;
+        nb_watch_begin_reading(watch);
+    }
     bool listed = list_settings(baked, &settings, &error);
-    context.preset.settings = (const char *const *)settings.items;
-    context.preset.setting_count = settings.count;
+    job.context.preset.settings = (const char *const *)settings.items;
+    job.context.preset.setting_count = settings.count;
 
-    nb_feed *feed = listed ? nb_feed_open(baked->path, &context) : NULL;
     nb_miniature_def limits = kinds[preview->kind].limits(preview->count);
-    if (feed)
-        take_feed(baked, feed, &limits);
-    nb_feed_close(feed);
-    if (!listed || !note_files(preview, &preview->watches[subject], &files, &error))
-        nb_job_fail(&context, (nb_place){0}, &error);
-    copy_diagnostics(&baked->diagnostics, shared);
+    job.feed = listed ? nb_feed_open(baked->path, &job.context) : NULL;
+    if (job.feed)
+        take_feed(baked, &job, &limits);
+    if (!listed || (watch && !nb_watch_end_reading(watch, &files, &error)))
+        nb_job_fail(&job.context, (nb_place){0}, &error);
+
+    /* In place of nb_job_end(), which would tell the diagnostics and drop them. */
+    if (preview->run->def->report)
+        nb_report_add_job(&preview->run->job_reports, &job);
+    nb_feed_close(job.feed);
+    copy_diagnostics(&job.diagnostics, preview->run->context->diagnostics);
+    nb_diagnostics_clear(&baked->diagnostics);
+    baked->diagnostics = job.diagnostics;
     nb_strings_free(&files);
     nb_strings_free(&settings);
 }
 
 bool nb_preview_is_stale(nb_preview *preview, size_t subject) {
     return nb_watch_changed(&preview->watches[subject]);
-}
-
-bool nb_preview_stage(const nb_preview *preview, bool live, nb_staging *staging, nb_error *error) {
-    const nb_subject *subjects = preview->subjects;
-    if (preview->kind == NB_PREVIEW_ANIMATION)
-        return nb_animation_write(subjects, preview->count, preview->path, staging, error);
-    if (preview->kind == NB_PREVIEW_CONTACT_SHEET)
-        return nb_contact_sheet_write(subjects, preview->count, preview->def.seeds.count, preview->path,
-                                      preview->context->pool, staging, error);
-    nb_page_feed feed = {preview->feed_files[0].name, preview->feed_files[1].name};
-    return nb_page_write(subjects, preview->count, preview->path, live ? &feed : NULL, staging, error);
 }

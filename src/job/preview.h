@@ -4,8 +4,8 @@
 
 #include "base/temporary.h"
 #include "base/watch.h"
-#include "job/context.h"
-#include "preview/page.h"
+#include "job/job.h"
+#include "preview/subject.h"
 
 enum { NB_MAX_PREVIEW_SUBJECTS = 256 };
 
@@ -30,24 +30,25 @@ typedef struct {
 
     /* The rest is for job/ alone. */
     nb_preview_def def;
-    const nb_job_context *context;
+    nb_run *run;
     nb_watch *watches;          /* one for each subject */
     nb_temporary feed_files[2]; /* of a page that is watched: its revision and its data */
 } nb_preview;
 
-/* Bakes nothing yet. `context`, and what `def` points to, must outlive it. */
-nb_preview *nb_preview_create(const nb_preview_def *def, const nb_job_context *context, nb_error *error);
+/* Bakes nothing yet. `run`, and what `def` points to, must outlive it. */
+nb_preview *nb_preview_create(const nb_preview_def *def, nb_run *run, nb_error *error);
 /* Removes the files that fed a watched page, as a signal does too. Accepts NULL. */
 void nb_preview_destroy(nb_preview *preview);
 
-/* Gives the subject new diagnostics, and new voxels unless there is an error. The context's diagnostics get a copy. */
+/* Gives the subject new diagnostics, and new voxels unless there is an error. The run's diagnostics get a
+ * copy, so that what all seeds have in common is told once. */
 void nb_preview_bake(nb_preview *preview, size_t subject);
 
 /* With `watch`: whether a file that the subject's last bake read or missed has changed. See nb_watch_changed(). */
 bool nb_preview_is_stale(nb_preview *preview, size_t subject);
 
-/* Stages the preview's files. A page can show errors; the other kinds need voxels in every subject. A `live` page
- * follows later bakes. */
-bool nb_preview_stage(const nb_preview *preview, bool live, nb_staging *staging, nb_error *error);
+/* Writes or checks the file as a job of the run, and returns that job's status. A page can show errors; the other kinds
+ * need voxels in every subject. A `live` page follows later bakes. */
+nb_status nb_preview_write(const nb_preview *preview, bool live);
 
 #endif

@@ -24,10 +24,6 @@ typedef struct {
     nb_extent size;
     uint8_t *pixels, *entries; /* one frame */
     nb_palette palette;
-
-    nb_staged_file *file;
-    nb_error *error;
-    bool write_failed;
 } animation;
 
 nb_miniature_def nb_animation_limits(size_t count) {
@@ -47,31 +43,30 @@ static void draw_frame(animation *self, uint32_t frame) {
 }
 
 /* One palette for all frames, so that colours do not flicker. */
-static bool choose_palette(animation *self) {
-    if (!nb_palette_start(&self->palette, self->error))
+static bool choose_palette(animation *self, nb_error *error) {
+    if (!nb_palette_start(&self->palette, error))
         return false;
     for (uint32_t frame = 0; frame < self->size.side[2]; frame++) {
         draw_frame(self, frame);
         nb_palette_count(&self->palette, self->pixels, nb_slice_voxels(self->size));
     }
-    return nb_palette_choose(&self->palette, self->error);
+    return nb_palette_choose(&self->palette, error);
 }
 
-static int write_bytes(void *context, const uint8_t *bytes, size_t count) {
-    animation *self = context;
-    self->write_failed = self->write_failed || !nb_staged_append(self->file, bytes, count, self->error);
-    return self->write_failed ? -1 : 0;
+static int append_bytes(void *text, const uint8_t *bytes, size_t count) {
+    nb_text_append(text, bytes, count);
+    return 0;
 }
 
-static bool encode(animation *self, const char *path) {
+static bool encode(animation *self, nb_text *bytes, nb_error *error) {
     CGIF_Config config = {.pGlobalPalette = &self->palette.colors[0][0],
                           .numGlobalPaletteEntries = NB_PALETTE_SIZE,
                           .attrFlags = CGIF_ATTR_IS_ANIMATED,
                           .numLoops = CGIF_INFINITE_LOOP,
                           .width = (uint16_t)self->size.side[0],
                           .height = (uint16_t)self->size.side[1],
-                          .pWriteFn = write_bytes,
-                          .pContext = self};
+                          .pWriteFn = append_bytes,
+                          .pContext = bytes};
 #ifdef CGIF_GEN_KEEP_IDENT_FRAMES
     config.genFlags = CGIF_GEN_KEEP_IDENT_FRAMES; /* versions that have this flag merge equal frames without it */
 #endif
@@ -87,14 +82,12 @@ static bool encode(animation *self, const char *path) {
     }
     if (gif && cgif_close(gif) != CGIF_OK)
         done = false;
-    if (self->write_failed)
-        return false;
-    return done || nb_fail(self->error, NB_SYSTEM, "%s: out of memory", path);
+    bytes->failed |= !done; /* with valid frames, libcgif can only run out of memory */
+    return nb_text_check(bytes, error);
 }
 
-bool nb_animation_write(const nb_subject *subjects, size_t count, const char *path, nb_staging *staging,
-                        nb_error *error) {
-    animation self = {.subjects = subjects, .count = count, .size = {{0, 1, 1}}, .error = error};
+bool nb_animation_encode(const nb_subject *subjects, size_t count, nb_text *bytes, nb_error *error) {
+    animation self = {.subjects = subjects, .count = count, .size = {{0, 1, 1}}};
     for (size_t i = 0; i < count; i++) {
         nb_extent size = subjects[i].miniature.size;
         self.size.side[0] += size.side[0] + (i ? GAP : 0);
@@ -102,14 +95,12 @@ bool nb_animation_write(const nb_subject *subjects, size_t count, const char *pa
             self.size.side[axis] = NB_MAX(self.size.side[axis], size.side[axis]);
     }
     if (self.size.side[0] > WIDEST_GIF || nb_extent_voxels(self.size) > MOST_PIXELS)
-        return nb_fail(error, NB_INVALID, "%s: %u frames of %ux%u are over the limit of a GIF; preview fewer inputs",
-                       path, self.size.side[2], self.size.side[0], self.size.side[1]);
+        return nb_fail(error, NB_INVALID, "%u frames of %ux%u are over the limit of a GIF; preview fewer inputs",
+                       self.size.side[2], self.size.side[0], self.size.side[1]);
 
     self.pixels = nb_allocate(nb_slice_voxels(self.size), 3, error);
     self.entries = nb_allocate(nb_slice_voxels(self.size), 1, error);
-    if (self.pixels && self.entries && choose_palette(&self))
-        self.file = nb_staging_add(staging, path, error);
-    bool done = self.file && encode(&self, path);
+    bool done = self.pixels && self.entries && choose_palette(&self, error) && encode(&self, bytes, error);
     nb_palette_free(&self.palette);
     free(self.entries);
     free(self.pixels);

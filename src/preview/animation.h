@@ -2,14 +2,12 @@
 #ifndef NB_PREVIEW_ANIMATION_H
 #define NB_PREVIEW_ANIMATION_H
 
-#include "base/staging.h"
 #include "preview/subject.h"
 
 /* What an animation can hold of each of `count` volumes. */
 nb_miniature_def nb_animation_limits(size_t count);
 
-/* Every subject has voxels. */
-bool nb_animation_write(const nb_subject *subjects, size_t count, const char *path, nb_staging *staging,
-                        nb_error *error);
+/* Every subject has voxels. The caller releases `bytes`. */
+bool nb_animation_encode(const nb_subject *subjects, size_t count, nb_text *bytes, nb_error *error);
 
 #endif

@@ -2,11 +2,9 @@
 
 #include "base/checked.h"
 #include "base/memory.h"
-#include "format/writer.h"
 
 #include <stb_easy_font.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* In pixels. A small slice is enlarged by a whole factor, up to SMALL_SLICE. */
@@ -98,39 +96,15 @@ static void draw(const sheet *self, const nb_subject *subjects, size_t count, si
     }
 }
 
-/* To the PNG writer, the picture is a volume of one slice. */
-static bool write_png(const sheet *self, const char *path, nb_pool *pool, nb_staging *staging, nb_error *error) {
-    size_t count = nb_slice_voxels(self->size);
-    float *floats = nb_allocate_bulk(count, 3 * sizeof *floats, error);
-    if (!floats)
-        return false;
-    float *planes[] = {floats, floats + count, floats + 2 * count};
-    nb_decode_voxels(pool, (nb_voxel_format){NB_UNORM8, 3}, self->pixels, count, planes);
-    nb_slab slab = {.size = self->size, .depth = 1, .planes = {planes[0], planes[1], planes[2]}};
-
-    nb_output output = {.name = path, .path = path};
-    nb_volume_info info = {.size = self->size, .channels = 3, .format = {NB_UNORM8, 4}};
-    nb_sink *writer = nb_writer_open(&output, &info, staging, pool, error);
-    bool done = writer && writer->write(writer, &slab, error) && (!writer->finish || writer->finish(writer, error));
-    nb_sink_destroy(writer);
-    nb_free_bulk(floats);
-    return done;
-}
-
-bool nb_contact_sheet_write(const nb_subject *subjects, size_t count, size_t seeds, const char *path, nb_pool *pool,
-                            nb_staging *staging, nb_error *error) {
+bool nb_contact_sheet_draw(const nb_subject *subjects, size_t count, size_t seeds, nb_stored_volume *picture,
+                           nb_error *error) {
     (void)stb_easy_font_height; /* the header defines these whether they are used or not */
     (void)stb_easy_font_spacing;
     sheet self = lay_out(subjects, count, seeds);
-    if (!nb_extent_check(self.size, error)) {
-        nb_error_prefix(error, path);
-        return false;
-    }
-    self.pixels = nb_allocate_bulk(nb_slice_voxels(self.size), 3, error);
+    self.pixels = nb_extent_check(self.size, error) ? nb_allocate_bulk(nb_slice_voxels(self.size), 3, error) : NULL;
     if (!self.pixels)
         return false;
     draw(&self, subjects, count, seeds);
-    bool done = write_png(&self, path, pool, staging, error);
-    nb_free_bulk(self.pixels);
-    return done;
+    *picture = (nb_stored_volume){{.size = self.size, .channels = 3, .format = {NB_UNORM8, 3}}, self.pixels};
+    return true;
 }

@@ -126,51 +126,40 @@ static void add_entry(nb_text *json, const nb_subject *subject) {
     nb_text_add(json, "}");
 }
 
-static bool append_string(nb_staged_file *file, const char *string, nb_error *error) {
-    return nb_staged_append(file, string, strlen(string), error);
-}
-
 /* Puts a file of page/, or the data, into the element that suits it. */
-static bool append_part(nb_staged_file *file, const char *name, const char *json, nb_error *error) {
+static void add_part(nb_text *html, const char *name, const char *json) {
     const nb_embedded_file *part = nb_embedded_find(nb_embedded_page, name);
     const char *tag = nb_path_has_extension(name, ".css") ? "style" : "script";
-    char start[128], end[16];
-    if (nb_path_has_extension(name, ".css") || nb_path_has_extension(name, ".js"))
-        snprintf(start, sizeof start, "<%s>", tag);
-    else
-        snprintf(start, sizeof start, "<%s type=\"%s\" id=\"%s\">", tag, part ? "text/plain" : "application/json",
-                 name);
-    snprintf(end, sizeof end, "</%s>", tag);
-    return append_string(file, start, error) && append_string(file, part ? part->bytes : json, error) &&
-           append_string(file, end, error);
+    nb_text_printf(html, "<%s", tag);
+    if (!nb_path_has_extension(name, ".css") && !nb_path_has_extension(name, ".js"))
+        nb_text_printf(html, " type=\"%s\" id=\"%s\"", part ? "text/plain" : "application/json", name);
+    nb_text_add(html, ">");
+    nb_text_add(html, part ? part->bytes : json);
+    nb_text_printf(html, "</%s>", tag);
 }
 
 /* page.html, with each `<!-- include NAME -->` replaced. */
-static bool write_html(const char *path, const char *json, nb_staging *staging, nb_error *error) {
+static void add_html(nb_text *html, const char *json) {
     static const char opening[] = "<!-- include ";
-    nb_staged_file *file = nb_staging_add(staging, path, error);
-    if (!file)
-        return false;
     const char *rest = nb_embedded_find(nb_embedded_page, "page.html")->bytes;
     for (const char *marker; (marker = strstr(rest, opening)); rest = strchr(marker, '>') + 1) {
         char name[64];
         const char *start = marker + strlen(opening);
         snprintf(name, sizeof name, "%.*s", (int)strcspn(start, " "), start);
-        if (!nb_staged_append(file, rest, (size_t)(marker - rest), error) || !append_part(file, name, json, error))
-            return false;
+        nb_text_append(html, rest, (size_t)(marker - rest));
+        add_part(html, name, json);
     }
-    return append_string(file, rest, error);
+    nb_text_add(html, rest);
 }
 
 /* See readScript() in page/watch.js. */
-static bool write_feed_script(const char *path, const char *json, nb_staging *staging, nb_error *error) {
-    nb_staged_file *file = nb_staging_add(staging, path, error);
-    return file && append_string(file, "document.currentScript.noisebake = ", error) &&
-           append_string(file, json, error) && append_string(file, ";\n", error);
+static void add_feed_script(nb_text *script, const char *json) {
+    nb_text_add(script, "document.currentScript.noisebake = ");
+    nb_text_add(script, json);
+    nb_text_add(script, ";\n");
 }
 
-bool nb_page_write(const nb_subject *subjects, size_t count, const char *path, const nb_page_feed *feed,
-                   nb_staging *staging, nb_error *error) {
+void nb_page_format(const nb_subject *subjects, size_t count, nb_page_feed *feed, nb_text *html) {
     nb_text json = {0};
     nb_text_add(&json, "{\"entries\":[");
     for (size_t i = 0; i < count; i++) {
@@ -189,9 +178,12 @@ bool nb_page_write(const nb_subject *subjects, size_t count, const char *path, c
     } else {
         nb_text_add(&json, "],\"watch\":null}");
     }
-    bool done = nb_text_check(&json, error) && write_html(path, json.bytes, staging, error) &&
-                (!feed || (write_feed_script(feed->data_path, json.bytes, staging, error) &&
-                           write_feed_script(feed->revision_path, revision, staging, error)));
+    html->failed |= json.failed;
+    if (!json.failed)
+        add_html(html, json.bytes);
+    if (!json.failed && feed) {
+        add_feed_script(&feed->data, json.bytes);
+        add_feed_script(&feed->revision, revision);
+    }
     nb_text_free(&json);
-    return done;
 }

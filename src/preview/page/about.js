@@ -60,7 +60,12 @@ function showHistogram(section, { channels, vector }) {
 
     const row = element("tr", "", color);
     const figures = [channel.min, channel.mean, channel.max].map((value) => element("td", value.toFixed(3)));
-    row.append(element("th", CHANNELS[index].toUpperCase()), ...figures, shareCell(channel.low), shareCell(channel.high));
+    row.append(
+      element("th", CHANNELS[index].toUpperCase()),
+      ...figures,
+      shareCell(channel.low),
+      shareCell(channel.high),
+    );
     rows.push(row);
   }
   find(section, "svg", SVGElement).replaceChildren(...paths);

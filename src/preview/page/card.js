@@ -2,6 +2,8 @@
 /* exported Card */
 "use strict";
 
+/** @typedef {{ pixel: number[], byKeys: boolean }} Probe The pixel of a canvas whose voxel is read out. */
+
 /** @type {Record<string, string>} */
 const HINTS = {
   shield: "Time runs along z",
@@ -33,7 +35,7 @@ class Card {
     this.context = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d"));
     /** @type {Volume | null} */
     this.volume = null;
-    /** @type {{ pixel: number[], byKeys: boolean } | null} The pixel of the canvas whose voxel is read out. */
+    /** @type {Probe | null} */
     this.probe = null;
     /** What the canvas holds, so that a slice or a sheet is not painted again at every frame. */
     this.painted = "";
@@ -70,7 +72,7 @@ class Card {
     });
   }
 
-  /** @param {typeof this.probe} probe */
+  /** @param {Probe | null} probe */
   setProbe(probe) {
     this.probe = probe;
     if (this.controls.view === "slice" || this.controls.view === "sheet") this.controls.changed();
@@ -89,7 +91,8 @@ class Card {
     const { controls, canvas, volume } = this;
     if (controls.view === "volume") controls.turn(steps[0] / 10, steps[1] / 10);
     else if (controls.view === "shield") controls.step(steps[0] + steps[1]);
-    else if (controls.view === "sheet" && volume) controls.step(steps[0] + steps[1] * new Slices(volume, controls.axis).columns);
+    else if (controls.view === "sheet" && volume)
+      controls.step(steps[0] + steps[1] * new Slices(volume, controls.axis).columns);
     else {
       const sides = [canvas.width, canvas.height];
       const from = this.probe?.pixel ?? sides.map((side) => side >> 1);

@@ -41,7 +41,8 @@ async function follow(watch, show) {
     }
     const live = revision !== null;
     const text = live ? "Watching" : "Not watching";
-    if (status.textContent !== text) Object.assign(status, { textContent: text, className: live ? "live" : "", hidden: false });
+    if (status.textContent !== text)
+      Object.assign(status, { textContent: text, className: live ? "live" : "", hidden: false });
     await new Promise((resolve) => setTimeout(resolve, live ? POLL_MILLISECONDS : RETRY_MILLISECONDS));
   }
 }
