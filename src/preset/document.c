@@ -165,23 +165,24 @@ void nb_document_check_version(nb_loader *loader, nb_document *document) {
 
 /* Links are followed in the folder alone: a link to a preset reads its inputs beside the link, so it is another file.
  */
-static const char *identity_of(nb_loader *loader, const char *path) {
-    nb_error error = {NB_OK, ""};
+static const char *identity_of(nb_loader *loader, const char *path, nb_node *named_by) {
+    nb_error error;
     char *folder = nb_path_beside(path, ".", &error);
     char *canonical = folder ? nb_path_canonical(folder, &error) : NULL;
-    /* A folder that cannot be resolved cannot be read either, which is the error to show. */
-    bool unresolved = folder && !canonical && !strstr(error.message, "out of memory");
     char *identity = canonical ? nb_path_join(canonical, nb_path_name(path), &error) : NULL;
     free(folder);
     free(canonical);
-    return unresolved ? nb_loader_copy(loader, path) : nb_loader_adopt(loader, identity);
+    if (identity)
+        return nb_loader_adopt(loader, identity);
+    nb_refuse_with(loader, named_by, &error);
+    return NULL;
 }
 
 static const nb_document *find_or_read(nb_loader *loader, const char *path, nb_node *named_by) {
     nb_document *first = loader->documents;
     if (!first->identity)
-        first->identity = identity_of(loader, first->path);
-    const char *identity = identity_of(loader, path);
+        first->identity = identity_of(loader, first->path, named_by);
+    const char *identity = identity_of(loader, path, named_by);
     if (!identity || !first->identity)
         return NULL;
     for (const nb_document *document = first; document; document = document->next)

@@ -46,27 +46,22 @@ static const nb_node *culprit(const nb_object *object, const char *const *names)
     return newest ? newest->node : object->node;
 }
 
-static bool check_octaves(nb_loader *loader, const nb_object *object, const nb_noise_def *noise) {
-    static const char *const cell_keys[] = {"octaves", "lacunarity", "frequency", "scale", NULL};
-    static const char *const amplitude_keys[] = {"gain", "octaves", "amplitude", NULL};
-    nb_octave octave = {noise->frequency, noise->amplitude};
+static void check_cells(nb_loader *loader, const nb_object *object, const nb_noise_def *noise) {
+    static const char *const first_keys[] = {"frequency", "scale", NULL};
+    static const char *const later_keys[] = {"octaves", "lacunarity", "frequency", "scale", NULL};
+    double frequency = noise->frequency;
     for (int i = 0; i < noise->octaves; i++) {
-        if (noise->listed)
-            octave = noise->list[i];
         for (int axis = 0; axis < 3; axis++) {
-            double cells = octave.frequency / noise->scale[axis];
-            if (cells > NB_MAX_CELLS)
-                return nb_complain(loader, culprit(object, cell_keys + (i == 0 && !noise->listed ? 2 : 0)),
-                                   "octave %d has %.9g cells along %c, over the limit of 2^24 (%d)", i + 1, cells,
-                                   "xyz"[axis], NB_MAX_CELLS);
+            double cells = (noise->listed ? noise->list[i].frequency : frequency) / noise->scale[axis];
+            if (cells > NB_MAX_CELLS) {
+                nb_complain(loader, culprit(object, i == 0 && !noise->listed ? first_keys : later_keys),
+                            "octave %d has %.9g cells along %c, over the limit of 2^24 (%d)", i + 1, cells, "xyz"[axis],
+                            NB_MAX_CELLS);
+                return;
+            }
         }
-        if (octave.amplitude > NB_LARGEST_NUMBER)
-            return nb_complain(loader, culprit(object, amplitude_keys),
-                               "octave %d has an amplitude of %.9g, over the limit of %.0f", i + 1, octave.amplitude,
-                               NB_LARGEST_NUMBER);
-        octave = (nb_octave){octave.frequency * noise->lacunarity, octave.amplitude * noise->gain};
+        frequency *= noise->lacunarity;
     }
-    return true;
 }
 
 static bool open_part(nb_loader *loader, const nb_member *member, unsigned owner, const char *example,
@@ -159,7 +154,7 @@ const nb_field *nb_build_opened_field(nb_field_builder *builder, const nb_object
     if (octaves)
         ok &= read_octaves(loader, octaves, &field->noise);
     if (ok && object->kind && field->kind == NB_FIELD_NOISE)
-        check_octaves(loader, object, &field->noise);
+        check_cells(loader, object, &field->noise);
     if (field->kind == NB_FIELD_FILE)
         read_file(builder, object, &field->file);
     build_children(builder, object, (nb_depth){depth.level + 1, depth.copies}, field);

@@ -4,12 +4,13 @@
 #include "format/output.h"
 #include "preset/loader.h"
 
+#include <math.h>
 #include <string.h>
 
 // clang-format off
-#define ANY_NUMBER {-NB_LARGEST_NUMBER, NB_LARGEST_NUMBER, false}
-#define POSITIVE {0, NB_LARGEST_NUMBER, true}
-#define NOT_NEGATIVE {0, NB_LARGEST_NUMBER, false}
+#define ANY_NUMBER {-INFINITY, INFINITY, false}
+#define POSITIVE {0, INFINITY, true}
+#define NOT_NEGATIVE {0, INFINITY, false}
 #define FROM_TO(least, most) {least, most, false}
 // clang-format on
 #define FIELD(member) offsetof(nb_field, member)
@@ -29,7 +30,7 @@ const nb_key nb_keys[] = {
     {"$schema", NB_IN_ANY, NB_VALUE_IGNORED, .description = "The schema that an editor checks this file with."},
     {"comment", NB_IN_ANY, NB_VALUE_IGNORED, .description = "A note for people. It changes nothing."},
 
-    {"version", NB_IN_VOLUME, NB_VALUE_VERSION, 0, FROM_TO(1, NB_LARGEST_NUMBER), .fallback = "1",
+    {"version", NB_IN_VOLUME, NB_VALUE_VERSION, 0, FROM_TO(1, INFINITY), .fallback = "1",
      .description = "The version of the preset language."},
     {"size", NB_IN_VOLUME, NB_VALUE_SIZE, RECIPE(info.size), FROM_TO(1, NB_MAX_SIDE), .fallback = "64",
      .description = "Voxels on each side: one number, or [width, height, depth]. In an animated effect z is time."},
@@ -194,8 +195,10 @@ const nb_key *nb_key_in(const char *name, unsigned owners) {
 }
 
 const nb_key *nb_key_find(const char *typed) {
+    /* A file may hold 200,000 keys, so the first letter rules out most rows. */
+    typed += strspn(typed, " _-");
     for (const nb_key *key = nb_keys; key->name; key++)
-        if (nb_names_equal(key->name, typed))
+        if (*key->name == (*typed | 0x20) && nb_names_equal(key->name, typed))
             return key;
     for (size_t i = 0; i < NB_COUNT(spellings); i++)
         if (nb_names_equal(spellings[i].typed, typed))
@@ -212,6 +215,13 @@ const char *nb_key_nearest(const char *typed, unsigned owners) {
         if (key->owners & owners)
             nb_nearest_offer(&nearest, key->name);
     return nearest.best;
+}
+
+const nb_kind *nb_kind_named(const char *name) {
+    for (const nb_kind *kind = nb_kinds; name && kind->name; kind++)
+        if (strcmp(kind->name, name) == 0)
+            return kind;
+    return NULL;
 }
 
 const char *nb_owners_phrase(unsigned owners) {

@@ -55,12 +55,9 @@ typedef enum {
     NB_VALUE_IGNORED,
 } nb_value_type;
 
-/* No number is larger in size, so that no sum or product of a few leaves the range of a float. */
-#define NB_LARGEST_NUMBER 1e9
-
 typedef struct {
-    double least, most;
-    bool above; /* `least` itself is outside */
+    double least, most; /* infinite where there is no bound */
+    bool above;         /* `least` itself is outside */
 } nb_range;
 
 /* A name may have a row for each sort of object. */
@@ -99,6 +96,8 @@ typedef struct {
 
 /* A row without a name ends it. `preset` is none of them: it stands for whichever the other preset is. */
 extern const nb_kind nb_kinds[];
+/* NULL if this exact name, which may be NULL, is no kind. */
+const nb_kind *nb_kind_named(const char *name);
 
 /* Two keys that cannot stand together. */
 typedef struct {

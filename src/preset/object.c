@@ -92,20 +92,13 @@ static void merge_layers(nb_loader *loader, nb_object *object, bool top_level) {
             drop(object, &object->members[i]);
 }
 
-static const nb_kind *kind_named(const char *name) {
-    for (const nb_kind *kind = nb_kinds; name && kind->name; kind++)
-        if (strcmp(kind->name, name) == 0)
-            return kind;
-    return NULL;
-}
-
 /* The kind is the first that the innermost preset names. Further out, only --set and `channels` may name it again. */
 static void find_kind(nb_loader *loader, nb_object *object, bool top_level) {
     for (int layer = object->layer_count - 1; layer >= 0; layer--) {
         const nb_node *holder = object->layers[layer].node;
         bool includes = layer < object->layer_count - 1 || object->partial;
         for (nb_node *node = holder->first; node; node = node->next) {
-            const nb_kind *kind = node->type != NB_JSON_NULL ? kind_named(node->name) : NULL;
+            const nb_kind *kind = node->type != NB_JSON_NULL ? nb_kind_named(node->name) : NULL;
             const nb_member *member = kind ? nb_object_member(object, kind->name) : NULL;
             if (!member)
                 continue;
@@ -220,17 +213,26 @@ static void settle_conflicts(nb_loader *loader, nb_object *object) {
 static bool was_meant(const nb_object *object, const char *name) {
     for (int layer = 0; layer < object->layer_count; layer++)
         for (const nb_node *node = object->layers[layer].node->first; node; node = node->next)
-            if (node->meant &&
-                (name ? strcmp(node->meant, name) == 0 : kind_named(node->meant) || strcmp(node->meant, "preset") == 0))
+            if (node->meant && (name ? strcmp(node->meant, name) == 0
+                                     : nb_kind_named(node->meant) || strcmp(node->meant, "preset") == 0))
                 return true;
     return false;
+}
+
+/* The object that removed a key with a null, or else the innermost, which should have had it. */
+static const nb_node *lacking(const nb_object *object, const char *name) {
+    int layer = 0;
+    while (layer < object->layer_count - 1 && !nb_node_child(object->layers[layer].node, name))
+        layer++;
+    return object->layers[layer].node;
 }
 
 static void check_required(nb_loader *loader, const nb_object *object) {
     for (const nb_key *key = nb_keys; key->name; key++)
         if (key->required && key->owners & object->owners && !nb_object_member(object, key->name) &&
             !was_meant(object, key->name))
-            nb_complain(loader, object->node, "%s needs \"%s\"", nb_owners_phrase(key->owners), key->name);
+            nb_complain(loader, lacking(object, key->name), "%s needs \"%s\"", nb_owners_phrase(key->owners),
+                        key->name);
 }
 
 static void start(nb_object *object, nb_node *node, const nb_trail *trail) {

@@ -22,11 +22,11 @@ typedef struct {
     const char *const *files;
     size_t file_count;
 
-    /* Only if `valid`. */
     bool valid;
-    nb_recipe recipe;
-    /* The defaults if the preset names none. Each `name` is known to stay inside any folder, and `path` is the same
-     * string. The caller places them, adds the flags' options and then calls nb_output_check(). */
+    nb_recipe recipe; /* only if `valid` */
+    /* The defaults if the preset names none; after an error, those that could be read. Each `name` is known to stay
+     * inside any folder, and `path` is the same string. The caller places them, adds the flags' options and then calls
+     * nb_output_check(). */
     const nb_output *outputs;
     size_t output_count;
 } nb_preset;

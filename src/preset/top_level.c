@@ -114,7 +114,8 @@ static void add_default_outputs(nb_loader *loader, nb_preset *preset) {
     for (size_t i = 0; i < NB_COUNT(extensions) && outputs; i++) {
         nb_error error;
         const char *name = nb_loader_adopt(loader, nb_format_string(&error, "%s%s", preset->name, extensions[i]));
-        outputs[preset->output_count++] = (nb_output){.name = name, .path = name, .place = {.file = preset->path}};
+        if (name)
+            outputs[preset->output_count++] = (nb_output){.name = name, .path = name, .place = {.file = preset->path}};
     }
 }
 

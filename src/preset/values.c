@@ -47,9 +47,9 @@ static bool check_range(nb_loader *loader, const nb_key *key, nb_node *node, dou
         return true;
     if (too_low && range->above)
         return nb_refuse(loader, node, "must be above %.15g, not %.15g", range->least, number);
-    if (!too_low && (counts_something(key->type) || range->most == NB_LARGEST_NUMBER))
+    if (!too_low && counts_something(key->type))
         return nb_refuse(loader, node, "%.15g is over the limit of %.15g", number, range->most);
-    if (range->most == NB_LARGEST_NUMBER)
+    if (isinf(range->most))
         return nb_refuse(loader, node, "must be %.15g or more, not %.15g", range->least, number);
     return nb_refuse(loader, node, "must be from %.15g to %.15g, not %.15g", range->least, range->most, number);
 }
