@@ -1,0 +1,79 @@
+/* Reads any bytes as a preset, and stops if the result breaks a promise of preset.h.
+ *
+ * Lines after a byte 1 are --set arguments. Included presets are looked for in presets/. */
+#include "preset/preset.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_SETTINGS = 8 };
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
+
+static void require(bool promise) {
+    if (!promise)
+        abort();
+}
+
+/* Counts fields as baking makes them. */
+static uint64_t check_field(const nb_recipe *recipe, const nb_field *field, int level) {
+    require(field && level <= 32 && field->place.file && field->power > 0 && field->levels[0] < field->levels[1]);
+    uint64_t count = 1;
+    if (field->kind == NB_FIELD_NOISE)
+        require(field->noise.octaves >= 1 && field->noise.octaves <= NB_MAX_OCTAVES);
+    if (field->kind == NB_FIELD_FILE)
+        require(field->file.input < recipe->input_count && *recipe->inputs[field->file.input].path);
+    if (field->kind == NB_FIELD_BLEND) {
+        count += check_field(recipe, field->blend.base, level + 1) + check_field(recipe, field->blend.top, level + 1);
+        count += field->blend.opacity ? check_field(recipe, field->blend.opacity, level + 1) : 0;
+    }
+    return count + (field->warp_by ? 3 * check_field(recipe, field->warp_by, level + 1) : 0);
+}
+
+static void check_recipe(const nb_recipe *recipe) {
+    nb_error error;
+    require(nb_extent_check(recipe->info.size, &error) && recipe->info.format.channels >= recipe->info.channels);
+    require(recipe->field_count >= 1 && recipe->field_count <= recipe->info.channels);
+    uint64_t count = 0;
+    for (int i = 0; i < recipe->field_count; i++)
+        count += check_field(recipe, recipe->fields[i], 1);
+    require(count * (recipe->vector == NB_VECTOR_CURL ? 3 : 1) <= 1024);
+}
+
+static void check_preset(const nb_preset *preset, const nb_diagnostics *diagnostics) {
+    require(preset->valid == (diagnostics->status == NB_OK) && preset->file_count >= 1);
+    for (size_t i = 0; i < preset->output_count; i++) {
+        const char *name = preset->outputs[i].name;
+        require(*name != '/' && strncmp(name, "../", 3) != 0 && !strstr(name, "/../") && !strchr(name, '\\'));
+    }
+    if (preset->valid)
+        check_recipe(&preset->recipe);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+    const uint8_t *mark = size > 0 ? memchr(bytes, 1, size) : NULL;
+    size_t preset_size = mark ? (size_t)(mark - bytes) : size;
+    nb_text lines = {0};
+    if (mark)
+        nb_text_append(&lines, mark + 1, size - preset_size - 1);
+    const char *settings[MOST_SETTINGS];
+    nb_preset_options options = {.settings = settings};
+    for (char *line = lines.bytes; line && options.setting_count < MOST_SETTINGS;) {
+        settings[options.setting_count++] = line;
+        line = strchr(line, '\n');
+        if (line)
+            *line++ = 0;
+    }
+
+    nb_diagnostics diagnostics = {0};
+    nb_preset *preset = nb_preset_parse("presets/fuzz.json", bytes, preset_size, &options, &diagnostics);
+    require(preset != NULL);
+    /* Text that the first pass lets through and cJSON refuses would be taken for a lack of memory. */
+    for (size_t i = 0; i < diagnostics.count; i++)
+        require(strcmp(diagnostics.items[i].message, "out of memory") != 0);
+    check_preset(preset, &diagnostics);
+    nb_preset_free(preset);
+    nb_diagnostics_clear(&diagnostics);
+    nb_text_free(&lines);
+    return 0;
+}
