@@ -13,6 +13,12 @@ const nb_container *nb_container_by_extension(const char *path) {
     return *row;
 }
 
+const nb_container *nb_container_for_output(const char *path) {
+    if (*nb_path_extension(path) == 0 && nb_path_kind_of(path) == NB_PATH_OTHER)
+        return &nb_ktx2;
+    return nb_container_by_extension(path);
+}
+
 const nb_container *nb_container_by_content(const uint8_t *head, size_t size) {
     for (const nb_container *const *row = nb_containers; *row; row++) {
         const char *magic = (*row)->magic;

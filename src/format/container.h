@@ -65,6 +65,8 @@ extern const nb_container *const nb_containers[];
 /* Both give NULL if there is none. */
 const nb_container *nb_container_by_extension(const char *path);
 const nb_container *nb_container_by_content(const uint8_t *head, size_t size);
+/* By extension. A device or a pipe without one takes KTX2. */
+const nb_container *nb_container_for_output(const char *path);
 
 /* Appends the extensions of those that have all of `options`, such as ".png or .asset". */
 void nb_container_list(unsigned options, nb_text *text);

@@ -35,7 +35,7 @@ static const char *const option_names[] = {"format", "mips",   "compress", "srgb
                                            "flip-y", "layout", "columns",  "sidecar"};
 
 nb_plan nb_plan_output(const nb_output *output, const nb_volume_info *info) {
-    nb_plan plan = {output, nb_container_by_extension(output->name), *info, output->options.format, 1};
+    nb_plan plan = {output, nb_container_for_output(output->name), *info, output->options.format, 1};
     if (plan.format.channels == 0 && info->format.channels != 0)
         plan.format = nb_voxel_format_for(info->format.type, info->format.channels);
     if (plan.format.channels == 0)
@@ -53,13 +53,13 @@ nb_voxel_format nb_output_format(const nb_output *output, const nb_volume_info *
 }
 
 unsigned nb_output_options_of(const char *path) {
-    const nb_container *container = nb_container_by_extension(path);
+    const nb_container *container = nb_container_for_output(path);
     return container ? container->options : 0;
 }
 
 void nb_output_override(nb_output *output, const nb_output_options *flags) {
     nb_output_options *options = &output->options;
-    const nb_container *container = nb_container_by_extension(output->name);
+    const nb_container *container = nb_container_for_output(output->name);
     unsigned taken = container ? flags->given & container->options : 0;
     if (container && !container->is_image && flags->sidecar == NB_SIDECAR_GODOT)
         taken &= ~(unsigned)NB_OPTION_SIDECAR;
