@@ -9,9 +9,10 @@
 
 enum { BINS = 1 << 16, MOST_CROWDS = 1024, PARTS = 1 << 18 };
 
-/* A crowded bin, split evenly in the order of the floats' bits. */
+/* A crowded bin, split evenly in the order of the floats' bits. It gets the share of the parts that it has of the
+ * values. */
 typedef struct {
-    uint32_t first_key, last_key, shift;
+    uint32_t first_key, last_key, shift, first_part;
     uint64_t below; /* values in lower bins */
 } crowd;
 
@@ -26,7 +27,7 @@ struct nb_ranking {
     counts *counts; /* NULL once settled */
     uint64_t total;
 
-    uint32_t crowd_count, parts_per_crowd;
+    uint32_t crowd_count;
     crowd crowds[MOST_CROWDS];
     float ranks[BINS]; /* -1 - n stands for crowd n */
     float part_ranks[PARTS];
@@ -75,10 +76,10 @@ static uint32_t key_of(float value) {
 }
 
 static uint32_t part_of(const nb_ranking *ranking, float crowd_rank, float value) {
-    uint32_t number = (uint32_t)(-1 - crowd_rank), key = key_of(value);
-    const crowd *c = &ranking->crowds[number];
+    const crowd *c = &ranking->crowds[(uint32_t)(-1 - crowd_rank)];
+    uint32_t key = key_of(value);
     key = NB_MIN(NB_MAX(key, c->first_key), c->last_key);
-    return number * ranking->parts_per_crowd + ((key - c->first_key) >> c->shift);
+    return c->first_part + ((key - c->first_key) >> c->shift);
 }
 
 void nb_ranking_count(nb_ranking *ranking, int worker, const float *values, size_t count) {
@@ -119,19 +120,19 @@ static void settle_bins(nb_ranking *ranking) {
         if (bins[bin] * MOST_CROWDS <= ranking->total || ranking->bins_per_value == 0)
             continue;
         ranking->ranks[bin] = -1 - (float)ranking->crowd_count;
-        ranking->crowds[ranking->crowd_count++] =
-            (crowd){key_at_edge(ranking, bin), key_at_edge(ranking, bin + 1), 0, below};
-    }
-    ranking->parts_per_crowd = PARTS / NB_MAX(ranking->crowd_count, 1);
-    for (crowd *c = ranking->crowds; c < ranking->crowds + ranking->crowd_count; c++)
-        while ((c->last_key - c->first_key) >> c->shift >= ranking->parts_per_crowd)
+        crowd *c = &ranking->crowds[ranking->crowd_count++];
+        *c = (crowd){key_at_edge(ranking, bin), key_at_edge(ranking, bin + 1), 0,
+                     (uint32_t)(below * PARTS / ranking->total), below};
+        while ((c->last_key - c->first_key) >> c->shift >= bins[bin] * PARTS / ranking->total)
             c->shift++;
+    }
 }
 
 static void settle_crowds(nb_ranking *ranking) {
-    for (uint32_t number = 0, part = 0; number < ranking->crowd_count; number++) {
-        uint64_t below = ranking->crowds[number].below;
-        for (uint32_t i = 0; i < ranking->parts_per_crowd; i++, part++) {
+    for (const crowd *c = ranking->crowds; c < ranking->crowds + ranking->crowd_count; c++) {
+        uint64_t below = c->below;
+        for (uint32_t part = c->first_part; part <= c->first_part + ((c->last_key - c->first_key) >> c->shift);
+             part++) {
             uint64_t equal = atomic_load_explicit(&ranking->counts->parts[part], memory_order_relaxed);
             ranking->part_ranks[part] = middle_rank(ranking, below, equal);
             below += equal;

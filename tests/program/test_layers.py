@@ -21,7 +21,7 @@ USES = {
 STANDARD_C = (
     "assert ctype errno float inttypes limits math setjmp stdarg stdatomic stdbool stddef stdint stdio stdlib string"
 )
-LIBRARIES = "cJSON cjson/cJSON cgif libdeflate png stb_image_write zlib zstd zstd_errors"
+LIBRARIES = "cJSON cjson/cJSON cgif libdeflate png stb_easy_font stb_image_write zlib zstd zstd_errors"
 PORTABLE = {f"{name}.h" for name in f"{STANDARD_C} {LIBRARIES}".split()}
 
 
