@@ -3,7 +3,7 @@
  * The stages with a memory are exact for a target that moves steadily within a frame: the dead zone depends on the
  * path alone, and the springs are solved, not integrated. Look-ahead smooths the velocity first and limits it second,
  * since a limit taken first would depend on where in a frame the target turned. */
-#include "motion.h"
+#include "numbers.h"
 
 #include <float.h>
 

@@ -1,5 +1,5 @@
 /* The small effects: squash and stretch, hit freeze, and weapon sway. */
-#include "motion.h"
+#include "numbers.h"
 
 /* ---- Squash and stretch ----------------------------------------------------------------------------------------- */
 

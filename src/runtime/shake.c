@@ -1,51 +1,57 @@
 /* Shake from trauma. Each channel is the noise along its own path, and a function of the seed and the phase alone. */
 #include "lattice.h"
-#include "motion.h"
+#include "numbers.h"
+
+enum { CHANNELS = 6 };
 
 /* The maximum stands for this many standard deviations: most of it is used, and about one value in 100 is clipped. */
 #define DEVIATIONS 2.5
-#define PERLIN_DEVIATION (0.2437 * NB_PERLIN_SCALE)
+#define PERLIN_DEVIATION 0.1907
 
 /* Five years at the default frequency. Up to here a double holds the phase to a millionth of a cycle. */
-#define LONGEST_PHASE 4294967296.0
+#define LONGEST_PHASE NB_TWO_TO_32
 
 /* ---- The paths -------------------------------------------------------------------------------------------------- */
 
-/* Unit vectors, far from the axes, the diagonals and each other. */
-static const double headings[6][3] = {{0.8513, 0.4472, 0.2744},  {-0.3361, 0.7937, 0.5070},
-                                      {0.5623, -0.2153, 0.7984}, {0.7321, -0.6180, -0.2865},
-                                      {0.1892, 0.8844, -0.4267}, {-0.4655, -0.3027, 0.8317}};
+static float corner(nb_tap x, nb_tap y) {
+    uint32_t key = x.key ^ y.key;
+    return nb_vertex_number(key, NB_TIMES_X) * x.distance + nb_vertex_number(key, NB_TIMES_Y) * y.distance;
+}
 
-/* A lattice that never repeats, with a seed of its own for each channel. */
-static float perlin_channel(uint32_t seed, const double heading[3], double phase) {
-    nb_lattice lattice;
-    double position[3];
-    memset(&lattice, 0, sizeof lattice);
-    for (int axis = 0; axis < 3; axis++) {
-        lattice.seed[axis] = seed = nb_mix(seed + 1);
-        position[axis] = heading[axis] * phase + (double)seed / 4294967296.0;
+/* Perlin noise along the line y = 1/3, z = 0, where only four of a cell's corners count. It passes beside them, not
+ * through them, where the noise is 0: a frequency equal to the frame rate could meet only those. */
+static void sample_perlin(const uint32_t seeds[CHANNELS], double phase, float values[CHANNELS]) {
+    for (int i = 0; i < CHANNELS; i++) {
+        const nb_lattice lattice = {{0, 0, 0}, {0, 0, 0}, {0, 0, 0}, {0, 0, 0}, {seeds[i], 0, 0}, 1, false};
+        double position = phase + seeds[i] / NB_TWO_TO_32;
+        nb_tap x0 = nb_cubic_tap(&lattice, 0, position, 0), x1 = nb_cubic_tap(&lattice, 0, position, 1);
+        nb_tap y0 = nb_cubic_tap(&lattice, 1, 1.0 / 3, 0), y1 = nb_cubic_tap(&lattice, 1, 1.0 / 3, 1);
+        float left = nb_weigh(corner(x0, y0), corner(x0, y1), nb_fade(y0.distance));
+        float right = nb_weigh(corner(x1, y0), corner(x1, y1), nb_fade(y0.distance));
+        values[i] = nb_weigh(left, right, nb_fade(x0.distance)) * NB_UNIT;
     }
-    return nb_perlin_octave(&lattice, position);
 }
 
 /* A tiling volume is a sum of a few strong waves. Along straight lines those can stay in step for minutes, between two
- * channels or two seeds. So the line also drifts, to a random place in the volume every 32 cycles. */
-static float volume_channel(const nb_volume *volume, uint32_t seed, const double heading[3], double phase) {
+ * channels or two seeds. So each line also drifts, to a random place in the volume every 32 cycles. */
+static void sample_volume(const nb_volume *volume, const uint32_t seeds[CHANNELS], double phase,
+                          float values[CHANNELS]) {
+    /* Unit vectors, away from the axes, the diagonals and each other. */
+    static const double headings[CHANNELS][3] = {{0.8513, 0.4472, 0.2744},  {-0.3361, 0.7937, 0.5070},
+                                                 {0.5623, -0.2153, 0.7984}, {0.7321, -0.6180, -0.2865},
+                                                 {0.1892, 0.8844, -0.4267}, {-0.4655, -0.3027, 0.8317}};
     static const uint32_t times[3] = {NB_TIMES_X, NB_TIMES_Y, NB_TIMES_Z};
-    uint32_t leg = (uint32_t)(phase / 32), from = nb_reseed(seed, leg), to = nb_reseed(seed, leg + 1);
-    double progress = phase / 32 - leg, point[3];
-    for (int axis = 0; axis < 3; axis++) {
-        double drift = (from * times[axis]) * (1 - progress) + (to * times[axis]) * progress;
-        point[axis] = heading[axis] * phase / 4 + drift / 4294967296.0;
+    uint32_t leg = (uint32_t)(phase / 32), points[CHANNELS][3];
+    double progress = phase / 32 - leg, distance = phase / 4 * NB_TWO_TO_32;
+    for (int i = 0; i < CHANNELS; i++) {
+        uint32_t from = nb_mix(seeds[i] + leg), way = nb_mix(seeds[i] + leg + 1) - from;
+        for (int axis = 0; axis < 3; axis++) {
+            double moved = headings[i][axis] * distance + (int32_t)(way * times[axis]) * progress;
+            points[i][axis] = from * times[axis] + (uint32_t)(int64_t)moved;
+        }
     }
-    return nb_volume_sample(volume, 0, point[0], point[1], point[2]);
-}
-
-static double channel_noise(const nb_shake *shake, int channel) {
-    uint32_t seed = nb_reseed(shake->def.seed, (uint32_t)channel);
-    float value = shake->volume.voxels ? volume_channel(&shake->volume, seed, headings[channel], shake->phase)
-                                       : perlin_channel(seed, headings[channel], shake->phase);
-    return nb_between(((double)nb_finite_or(value, shake->mean) - shake->mean) * shake->gain, -1, 1);
+    for (int i = 0; i < CHANNELS; i++)
+        values[i] = nb_volume_sample_fixed(volume, 0, points[i]);
 }
 
 /* ---- Shake ------------------------------------------------------------------------------------------------------ */
@@ -127,21 +133,33 @@ void nb_shake_update(nb_shake *shake, float dt) {
         shake->phase = fmod(shake->phase, LONGEST_PHASE);
 }
 
-static nb_vec3 three_channels(const nb_shake *shake, int first, nb_vec3 maximum, double strength) {
-    const float maxima[3] = {nb_amount(maximum.x), nb_amount(maximum.y), nb_amount(maximum.z)};
-    double offsets[3] = {0, 0, 0};
-    for (int i = 0; i < 3; i++)
-        if (strength * maxima[i] > 0)
-            offsets[i] = strength * maxima[i] * channel_noise(shake, first + i);
-    return nb_vec3_of(offsets[0], offsets[1], offsets[2]);
+static inline nb_vec3 times_maxima(const float values[3], nb_vec3 maxima) {
+    nb_vec3 v = {values[0] * nb_amount(maxima.x), values[1] * nb_amount(maxima.y), values[2] * nb_amount(maxima.z)};
+    return v;
 }
 
 nb_pose nb_shake_offset(const nb_shake *shake) {
     const nb_shake_def *def = &shake->def;
-    float trauma = nb_shake_trauma(shake);
-    double strength = trauma > 0 ? nb_amount(def->scale) * powf(trauma, nb_amount(def->exponent)) : 0;
-    nb_pose pose = {three_channels(shake, 0, def->translation, strength),
-                    three_channels(shake, 3, def->rotation, strength)};
+    nb_pose pose = {{0, 0, 0}, {0, 0, 0}};
+    float trauma = nb_shake_trauma(shake), scale = nb_amount(def->scale);
+    if (trauma == 0 || scale == 0)
+        return pose;
+    float strength = scale * powf(trauma, nb_amount(def->exponent)), values[CHANNELS];
+
+    uint32_t seeds[CHANNELS];
+    for (int i = 0; i < CHANNELS; i++)
+        seeds[i] = nb_reseed(def->seed, (uint32_t)i);
+    if (shake->volume.voxels)
+        sample_volume(&shake->volume, seeds, shake->phase, values);
+    else
+        sample_perlin(seeds, shake->phase, values);
+
+    for (int i = 0; i < CHANNELS; i++) {
+        float noise = (nb_finite_or(values[i], shake->mean) - shake->mean) * shake->gain;
+        values[i] = strength * (float)nb_between(noise, -1, 1);
+    }
+    pose.translation = times_maxima(values, def->translation);
+    pose.rotation = times_maxima(values + 3, def->rotation);
     return pose;
 }
 

@@ -1,8 +1,6 @@
 /* A view of a baked volume. Every length is checked when the view is made, so sampling checks none. Bytes are read one
  * at a time, which needs no alignment and works in either byte order. */
-#include "lattice.h"
-
-#include <string.h>
+#include "numbers.h"
 
 static uint32_t read16(const uint8_t *at) {
     return at[0] | (uint32_t)at[1] << 8;
@@ -132,50 +130,56 @@ static float float_from_half(uint32_t half) {
     return half & 0x8000 ? -size : size;
 }
 
-/* 8 and 16 bits stay whole numbers here, and are divided once, after blending. */
-static inline float read_texel(const uint8_t *at, nb_texel_type type) {
-    return type == NB_TEXEL_UNORM8    ? (float)*at
-           : type == NB_TEXEL_UNORM16 ? (float)read16(at)
-           : type == NB_TEXEL_FLOAT16 ? float_from_half(read16(at))
-                                      : float_from_bits(read32(at));
-}
-
 /* The two voxels around a coordinate on one axis, as offsets in bytes, and the weight of the second. */
 typedef struct {
     size_t first, second;
     float weight;
 } neighbours;
 
-static inline neighbours neighbours_of(double u, uint32_t side, size_t stride) {
-    double position = u > -4e15 && u < 4e15 ? (u - (double)nb_floor(u)) * side - 0.5 : -0.5;
-    int64_t below = nb_floor(position);
-    neighbours pair = {(size_t)nb_wrap(below, side) * stride, (size_t)nb_wrap(below + 1, side) * stride,
-                       (float)(position - (double)below)};
+static inline neighbours neighbours_of(uint32_t coordinate, uint32_t side, size_t stride) {
+    uint64_t position = (uint64_t)coordinate * side + 0x80000000u;
+    uint32_t above = (uint32_t)(position >> 32);
+    neighbours pair = {((above > 0 ? above : side) - 1) * stride, (above < side ? above : 0) * stride,
+                       (float)(uint32_t)position / (float)NB_TWO_TO_32};
     return pair;
 }
 
-static inline float weigh(float first, float second, const neighbours *pair) {
-    return first + (second - first) * pair->weight;
+static float read_wide(const uint8_t *at, nb_texel_type type) {
+    return type == NB_TEXEL_UNORM16   ? (float)read16(at)
+           : type == NB_TEXEL_FLOAT16 ? float_from_half(read16(at))
+                                      : float_from_bits(read32(at));
 }
 
-static inline float sample_row(const uint8_t *row, nb_texel_type type, const neighbours *x) {
-    return weigh(read_texel(row + x->first, type), read_texel(row + x->second, type), x);
+/* 8 and 16 bits stay whole numbers here, and are divided once, after blending. */
+static inline float sample_row(const uint8_t *row, nb_texel_type type, neighbours x) {
+    if (type == NB_TEXEL_UNORM8)
+        return nb_weigh(row[x.first], row[x.second], x.weight);
+    return nb_weigh(read_wide(row + x.first, type), read_wide(row + x.second, type), x.weight);
 }
 
-static inline float sample_slice(const uint8_t *slice, nb_texel_type type, const neighbours *x, const neighbours *y) {
-    return weigh(sample_row(slice + y->first, type, x), sample_row(slice + y->second, type, x), y);
+float nb_volume_sample_fixed(const nb_volume *volume, int channel, const uint32_t point[3]) {
+    const nb_volume_layout *layout = &volume->layout;
+    nb_texel_type type = layout->type;
+    size_t stride = texel_bytes(type) * (size_t)layout->channels;
+    neighbours x = neighbours_of(point[0], layout->width, stride);
+    neighbours y = neighbours_of(point[1], layout->height, stride * layout->width);
+    neighbours z = neighbours_of(point[2], layout->depth, stride * layout->width * layout->height);
+    const uint8_t *start = volume->voxels + texel_bytes(type) * (size_t)channel;
+    const uint8_t *front = start + z.first, *back = start + z.second;
+    float value = nb_weigh(
+        nb_weigh(sample_row(front + y.first, type, x), sample_row(front + y.second, type, x), y.weight),
+        nb_weigh(sample_row(back + y.first, type, x), sample_row(back + y.second, type, x), y.weight), z.weight);
+    return type == NB_TEXEL_UNORM8 ? value / 255 : type == NB_TEXEL_UNORM16 ? value / 65535 : value;
+}
+
+/* A NaN, or a coordinate too large to have a fraction, counts as 0. */
+static uint32_t to_fixed(double u) {
+    return fabs(u) < 4e15 ? (uint32_t)(int64_t)((u - (double)(int64_t)u) * NB_TWO_TO_32) : 0;
 }
 
 float nb_volume_sample(const nb_volume *volume, int channel, double u, double v, double w) {
-    const nb_volume_layout *layout = &volume->layout;
-    if (!volume->voxels || channel < 0 || channel >= layout->channels)
+    if (!volume->voxels || channel < 0 || channel >= volume->layout.channels)
         return volume->voxels && channel == 3 ? 1.0f : 0.0f;
-    nb_texel_type type = layout->type;
-    size_t stride = texel_bytes(type) * (size_t)layout->channels;
-    neighbours x = neighbours_of(u, layout->width, stride);
-    neighbours y = neighbours_of(v, layout->height, stride * layout->width);
-    neighbours z = neighbours_of(w, layout->depth, stride * layout->width * layout->height);
-    const uint8_t *start = volume->voxels + texel_bytes(type) * (size_t)channel;
-    float value = weigh(sample_slice(start + z.first, type, &x, &y), sample_slice(start + z.second, type, &x, &y), &z);
-    return value / (type == NB_TEXEL_UNORM8 ? 255.0f : type == NB_TEXEL_UNORM16 ? 65535.0f : 1.0f);
+    const uint32_t point[3] = {to_fixed(u), to_fixed(v), to_fixed(w)};
+    return nb_volume_sample_fixed(volume, channel, point);
 }

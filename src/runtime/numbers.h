@@ -1,7 +1,7 @@
-/* What the moving parts share: guards against bad numbers, and exact steps of easing. Not part of the public interface.
+/* What the files here share: guards against bad numbers, and a little arithmetic. Not part of the public interface.
  * State is kept in doubles, since a float stalls short of a goal that is far from the origin. */
-#ifndef NOISEBAKE_MOTION_H
-#define NOISEBAKE_MOTION_H
+#ifndef NOISEBAKE_NUMBERS_H
+#define NOISEBAKE_NUMBERS_H
 
 #include "noisebake.h"
 
@@ -9,6 +9,7 @@
 #include <string.h>
 
 #define NB_TAU 6.283185307179586
+#define NB_TWO_TO_32 4294967296.0
 
 /* By the bits, because games build with -ffast-math, which makes isfinite() always true. */
 static inline bool nb_is_finite(float v) {
@@ -39,6 +40,10 @@ static inline double nb_share(double part, double whole) {
     return part <= 0 ? 0 : part < whole ? part / whole : 1;
 }
 
+static inline float nb_weigh(float first, float second, float weight) {
+    return first + (second - first) * weight;
+}
+
 static inline nb_vec3 nb_vec3_of(double x, double y, double z) {
     nb_vec3 v = {(float)x, (float)y, (float)z};
     return v;
@@ -53,5 +58,8 @@ static inline double nb_flush(double v) {
 static inline double nb_ease(double value, double goal, float rate, float dt) {
     return goal + nb_flush((value - goal) * exp(-(double)nb_amount(rate) * dt));
 }
+
+/* nb_volume_sample() for a channel that the volume has. 2^32 spans the volume, so that overflow repeats it. */
+float nb_volume_sample_fixed(const nb_volume *volume, int channel, const uint32_t point[3]);
 
 #endif
