@@ -66,5 +66,6 @@ extern const nb_command nb_convert_command;
 extern const nb_command nb_info_command;
 extern const nb_command nb_preview_command;
 extern const nb_command nb_init_command;
+extern const nb_command nb_shake_command;
 
 #endif

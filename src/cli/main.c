@@ -16,6 +16,7 @@ static const nb_command *const commands[] = {
     &nb_info_command,    /* info.c */
     &nb_preview_command, /* preview.c */
     &nb_init_command,    /* init.c */
+    &nb_shake_command,   /* shake.c */
     NULL,
 };
 

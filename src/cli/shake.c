@@ -1,0 +1,277 @@
+/* noisebake shake: runs the runtime's shake as a game would, and prints or plots each frame. */
+#include "base/checked.h"
+#include "base/memory.h"
+#include "base/path.h"
+#include "base/staging.h"
+#include "cli/session.h"
+#include "cli/shake_plot.h"
+#include "job/feed.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define LONGEST_TIME 1e8
+enum { MOST_CSV_FRAMES = 100000000, MOST_PLOT_FRAMES = 100000 };
+
+typedef struct {
+    double seconds, fps, frequency, recovery, exponent, sustain, start;
+    uint32_t seed;
+    nb_strings traumas, outputs;
+    const char *volume;
+    nb_session_flags session;
+} shake_settings;
+
+static void set_defaults(void *settings) {
+    nb_shake_def def = nb_shake_defaults(1);
+    *(shake_settings *)settings = (shake_settings){
+        .seconds = 2, .fps = 60, .frequency = def.frequency, .recovery = def.recovery, .exponent = def.exponent};
+}
+
+/* ---- Hits ------------------------------------------------------------------------------------------------------- */
+
+typedef struct {
+    double time, amount;
+} hit;
+
+static bool parse_hit(const char *text, hit *result, nb_error *error) {
+    char *amount = nb_copy_string(text, error);
+    if (!amount)
+        return false;
+    char *time = strchr(amount, '@');
+    if (time)
+        *time++ = 0;
+    bool ok = nb_parse_number(&(nb_flag){.most = 1}, amount, &result->amount, error) &&
+              (!time || nb_parse_number(&(nb_flag){.most = LONGEST_TIME}, time, &result->time, error));
+    free(amount);
+    if (!ok)
+        nb_error_prefix(error, "--trauma T[@SECONDS]");
+    return ok;
+}
+
+static int compare_hits(const void *a, const void *b) {
+    double first = ((const hit *)a)->time, second = ((const hit *)b)->time;
+    return (first > second) - (first < second);
+}
+
+/* In order of time, and ended by one that never comes. Release with free(). */
+static hit *parse_hits(const nb_strings *texts, nb_error *error) {
+    size_t count = NB_MAX(texts->count, 1);
+    hit *hits = nb_allocate(count + 1, sizeof *hits, error);
+    if (!hits)
+        return NULL;
+    for (size_t i = 0; i < count; i++) {
+        if (!parse_hit(texts->count ? texts->items[i] : "1@0", &hits[i], error)) {
+            free(hits);
+            return NULL;
+        }
+    }
+    qsort(hits, count, sizeof *hits, compare_hits);
+    hits[count].time = HUGE_VAL;
+    return hits;
+}
+
+/* ---- Playing ---------------------------------------------------------------------------------------------------- */
+
+/* A copy plays the same frames again. */
+typedef struct {
+    nb_shake shake;
+    const hit *next_hit;
+    double clock, fps;
+    size_t frame, row_count;
+} playback;
+
+/* The runtime takes a float. What rounding leaves out goes into the next step, so that it never adds up. */
+static void advance_to(playback *play, double time) {
+    while (time - play->clock > 1e-7) {
+        float dt = (float)(time - play->clock);
+        dt = dt > time - play->clock ? nextafterf(dt, 0) : dt;
+        nb_shake_update(&play->shake, dt);
+        play->clock += dt;
+    }
+}
+
+static nb_shake_row next_row(playback *play) {
+    double time = (double)play->frame++ / play->fps;
+    for (; play->next_hit->time <= time; play->next_hit++) {
+        advance_to(play, play->next_hit->time);
+        nb_shake_add(&play->shake, (float)play->next_hit->amount);
+    }
+    advance_to(play, time);
+    nb_pose pose = nb_shake_offset(&play->shake);
+    return (nb_shake_row){time,
+                          {nb_shake_trauma(&play->shake), pose.translation.x, pose.translation.y, pose.translation.z,
+                           pose.rotation.x, pose.rotation.y, pose.rotation.z}};
+}
+
+static size_t count_frames(const shake_settings *settings) {
+    return (size_t)fmin(settings->seconds * settings->fps + 1e-6, MOST_CSV_FRAMES + 1);
+}
+
+/* `volume` has no voxels if the shake is to come from noise. */
+static playback start_playback(const shake_settings *settings, const hit *hits, const nb_stored_volume *volume) {
+    static const nb_texel_type types[] = {[NB_UNORM8] = NB_TEXEL_UNORM8,
+                                          [NB_FLOAT16] = NB_TEXEL_FLOAT16,
+                                          [NB_UNORM16] = NB_TEXEL_UNORM16,
+                                          [NB_FLOAT32] = NB_TEXEL_FLOAT32};
+    nb_shake_def def = nb_shake_defaults(1);
+    def.seed = settings->seed;
+    def.frequency = (float)settings->frequency;
+    def.recovery = (float)settings->recovery;
+    def.exponent = (float)settings->exponent;
+    def.sustain = (float)settings->sustain;
+
+    playback play = {nb_shake_make(def), hits, -settings->start, settings->fps, 0, count_frames(settings) + 1};
+    if (volume->voxels) {
+        const nb_volume_info *info = &volume->info;
+        nb_volume_layout layout = {info->size.side[0], info->size.side[1], info->size.side[2], info->format.channels,
+                                   types[info->format.type]};
+        size_t size = (size_t)nb_extent_voxels(info->size) * nb_voxel_bytes(info->format);
+        nb_volume view = nb_volume_from_raw(volume->voxels, size, layout);
+        play.shake = nb_shake_make_from_volume(def, &view);
+    }
+    return play;
+}
+
+/* ---- Writing ---------------------------------------------------------------------------------------------------- */
+
+/* Moves the text to `file`, or without one to standard output. */
+static bool flush_text(nb_text *text, nb_staged_file *file, nb_error *error) {
+    bool ok = nb_text_check(text, error) && (!file || nb_staged_append(file, text->bytes, text->length, error));
+    if (ok && !file)
+        fputs(text->bytes, stdout);
+    nb_text_free(text);
+    return ok;
+}
+
+/* Stops early if standard output has failed, which main() reports. */
+static bool write_csv(playback play, nb_staged_file *file, nb_error *error) {
+    nb_text text = {0};
+    nb_text_add(&text, "time");
+    for (int i = 0; i < NB_SHAKE_COLUMNS; i++)
+        nb_text_printf(&text, ",%s", nb_shake_columns[i]);
+    while (play.frame < play.row_count && !ferror(stdout)) {
+        nb_shake_row row = next_row(&play);
+        nb_text_printf(&text, "\n%.6f", row.time);
+        for (int i = 0; i < NB_SHAKE_COLUMNS; i++)
+            nb_text_printf(&text, ",%.6f", fabsf(row.values[i]) < 5e-7f ? 0 : row.values[i]); /* no -0.000000 */
+        if (play.frame % 1024 == 0 && !flush_text(&text, file, error))
+            return false;
+    }
+    nb_text_add(&text, "\n");
+    return flush_text(&text, file, error);
+}
+
+static bool write_svg(playback play, nb_staged_file *file, nb_error *error) {
+    nb_shake_row *rows = nb_allocate(play.row_count, sizeof *rows, error);
+    if (!rows)
+        return false;
+    for (size_t i = 0; i < play.row_count; i++)
+        rows[i] = next_row(&play);
+    nb_text text = {0};
+    nb_plot_shake(rows, play.row_count, &play.shake.def, &text);
+    free(rows);
+    return flush_text(&text, file, error);
+}
+
+static bool is_plot(const char *path) {
+    return nb_path_has_extension(path, ".svg");
+}
+
+static bool write_outputs(const shake_settings *settings, playback play, nb_error *error) {
+    const nb_strings *paths = &settings->outputs;
+    if (paths->count == 0)
+        return write_csv(play, NULL, error);
+    nb_staging *staging = nb_staging_create(error);
+    if (!staging)
+        return false;
+    bool ok = true;
+    for (size_t i = 0; ok && i < paths->count; i++) {
+        nb_staged_file *file = nb_staging_add(staging, paths->items[i], error);
+        ok = file && (is_plot(paths->items[i]) ? write_svg : write_csv)(play, file, error);
+    }
+    ok = ok && nb_staging_commit(staging, false, NULL, NULL, error);
+    nb_staging_destroy(staging);
+    for (size_t i = 0; ok && !settings->session.quiet && i < paths->count; i++)
+        nb_print_written(paths->items[i]);
+    return ok;
+}
+
+/* ---- The command ------------------------------------------------------------------------------------------------ */
+
+static bool check_settings(const shake_settings *settings, nb_error *error) {
+    size_t frames = count_frames(settings);
+    if (frames > MOST_CSV_FRAMES)
+        return nb_fail(error, NB_USAGE, "--seconds times --fps is over the limit of %d frames", MOST_CSV_FRAMES);
+    for (size_t i = 0; i < settings->outputs.count; i++) {
+        const char *path = settings->outputs.items[i];
+        if (!is_plot(path) && !nb_path_has_extension(path, ".csv"))
+            return nb_fail(error, NB_USAGE, "%s: shake writes .csv or .svg", path);
+        if (is_plot(path) && frames > MOST_PLOT_FRAMES)
+            return nb_fail(error, NB_USAGE, "%s: --seconds times --fps is over a plot's limit of %d frames", path,
+                           MOST_PLOT_FRAMES);
+    }
+    return true;
+}
+
+/* Prints its own errors. The caller releases volume->voxels, also after a failure. */
+static nb_status load_volume(const shake_settings *settings, nb_stored_volume *volume) {
+    nb_session session;
+    nb_error error;
+    if (!nb_session_open(&session, &settings->session, &error))
+        return nb_print_error(&error);
+    nb_feed *feed = nb_feed_open(settings->volume, &session.context);
+    if (feed)
+        nb_feed_load(feed, volume);
+    nb_feed_close(feed);
+    return nb_session_close(&session);
+}
+
+static nb_status run(void *opaque, const nb_strings *operands) {
+    (void)operands;
+    const shake_settings *settings = opaque;
+    nb_error error;
+    hit *hits = check_settings(settings, &error) ? parse_hits(&settings->traumas, &error) : NULL;
+    if (!hits)
+        return nb_print_error(&error);
+    nb_stored_volume volume = {0};
+    nb_status status = settings->volume ? load_volume(settings, &volume) : NB_OK;
+    if (status == NB_OK && !write_outputs(settings, start_playback(settings, hits, &volume), &error))
+        status = nb_print_error(&error);
+    nb_free_bulk(volume.voxels);
+    free(hits);
+    return status;
+}
+
+#define AT(member) .offset = offsetof(shake_settings, member)
+
+static const nb_flag flags[] = {
+    {"--output", "FILE", "write a .csv table or an .svg plot; may be repeated", nb_parse_list, AT(outputs),
+     .letter = "-o"},
+    {"--seconds", "S", "how long to run (default: 2)", nb_parse_number, AT(seconds), .most = LONGEST_TIME},
+    {"--fps", "N", "frames a second (default: 60)", nb_parse_number, AT(fps), .least = 0.001, .most = 1e5},
+    {"--trauma", "T[@SECONDS]", "a hit of 0 to 1; may be repeated (default: 1@0)", nb_parse_list, AT(traumas)},
+    {"--sustain", "T", "a floor under the trauma, 0 to 1 (default: 0)", nb_parse_number, AT(sustain), .most = 1},
+    {"--frequency", "F", "cycles a second (default: 25)", nb_parse_number, AT(frequency), .most = 1e5},
+    {"--recovery", "R", "trauma that drains in a second (default: 1.5)", nb_parse_number, AT(recovery), .most = 1e5},
+    {"--exponent", "E", "shake grows as trauma to this power (default: 2)", nb_parse_number, AT(exponent), .most = 100},
+    {"--seed", "N", "another pattern (default: 0)", nb_parse_whole, AT(seed), .most = UINT32_MAX},
+    {"--start", "SECONDS", "time already run; rows and hits are timed from there", nb_parse_number, AT(start),
+     .most = LONGEST_TIME},
+    {"--volume", "FILE", "take the noise from a volume's first channel, or a preset's", nb_parse_text, AT(volume)},
+    {0},
+};
+
+const nb_command nb_shake_command = {
+    .name = "shake",
+    .usage = "[flags]",
+    .summary = "run the runtime's camera shake, as a table or a plot",
+    .description = "Runs the runtime's shake and prints CSV: time,trauma,x,y,z,pitch,yaw,roll, with angles in degrees.",
+    .examples = "noisebake shake --trauma 0.6 --trauma 0.5@0.3 -o shake.svg\n"
+                "noisebake shake --trauma 0 --sustain 0.5 --frequency 0.5 --seconds 20 -o handheld.csv\n"
+                "noisebake shake --volume out/shield.ktx2 --seed 7",
+    .groups = {{flags, 0}, {nb_session_flag_table, offsetof(shake_settings, session)}},
+    .settings_size = sizeof(shake_settings),
+    .set_defaults = set_defaults,
+    .run = run,
+};
