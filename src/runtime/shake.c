@@ -4,9 +4,10 @@
 
 enum { CHANNELS = 6 };
 
-/* The maximum stands for this many standard deviations: most of it is used, and about one value in 100 is clipped. */
+/* The maximum stands for this many standard deviations, so most of it is used and about one value in 100 is clipped.
+ * In a volume it stands for the furthest value, if that is nearer. */
 #define DEVIATIONS 2.5
-#define PERLIN_DEVIATION 0.1907
+#define PERLIN_DEVIATION 0.19 /* along the line of sample_perlin() */
 
 /* Five years at the default frequency. Up to here a double holds the phase to a millionth of a cycle. */
 #define LONGEST_PHASE NB_TWO_TO_32
