@@ -54,6 +54,11 @@ static bool looks_like_json(const head *start) {
     return is_text(start) && (start->bytes[at] == '{' || start->bytes[at] == '/');
 }
 
+/* Bare voxels can look like anything, so a size that fits to the byte counts for more than how a file starts. */
+static bool hint_fits(const nb_input_hint *hint, uint64_t size) {
+    return size > 0 && size == nb_multiply(nb_extent_voxels(hint->size), NB_MAX(nb_voxel_bytes(hint->format), 1));
+}
+
 /* Leaves `found` NULL if there is none. */
 static bool find_description(const char *path, char **found, nb_error *error) {
     *found = nb_format_string(error, "%s" NB_DESCRIPTION_SUFFIX, path);
@@ -80,8 +85,7 @@ bool nb_is_volume_file(const char *path, const nb_input_hint *hint) {
         return true;
     if (nb_path_has_extension(path, ".json"))
         return false;
-    /* Bare voxels can look like anything, so what is said of them comes first. */
-    if (hint && size == nb_multiply(nb_extent_voxels(hint->size), NB_MAX(nb_voxel_bytes(hint->format), 1)) && size > 0)
+    if (hint && hint_fits(hint, size))
         return true;
     char *description = NULL;
     bool may_be_raw = !find_description(path, &description, &error) || description;
@@ -118,7 +122,7 @@ static const nb_container *identify(nb_reader *reader, const nb_input_hint *hint
         return container ? container : refuse(reader->path, &start, error);
     if (!find_description(reader->path, &reader->description_path, error))
         return NULL;
-    if (container && !reader->description_path)
+    if (container && !reader->description_path && !hint_fits(hint, nb_file_size(reader->file)))
         return container;
     bool is_raw = named || reader->description_path || hint->size.side[0] != 0;
     return is_raw ? &nb_raw : refuse(reader->path, &start, error);
