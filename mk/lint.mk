@@ -4,7 +4,7 @@
 
 PACKAGES_lint += clang clang-format clang-tidy black flake8 mypy shellcheck $(PACKAGES_test)
 
-find_files = $(sort $(shell find $(wildcard mk src tests bench docs examples) -name node_modules -prune -o -type f -name '$(1)' -print))
+find_files = $(sort $(shell find $(wildcard mk packaging src tests bench docs examples) -name node_modules -prune -o -type f -name '$(1)' -print))
 C_FILES := $(call find_files,*.c)
 H_FILES := $(call find_files,*.h)
 PYTHON_FILES := $(call find_files,*.py)

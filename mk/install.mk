@@ -1,0 +1,42 @@
+# `make install`, `make uninstall`, `make dist` and `make deb`. docs/install.md describes them.
+
+.PHONY: install uninstall man dist deb package-test
+
+PACKAGES_deb += dpkg-dev
+PACKAGES_package-test += $(PACKAGES_deb) cmake ninja-build git man-db python3-pytest python3-pytest-xdist python3-numpy
+
+PREFIX ?= /usr/local
+BINDIR = $(PREFIX)/bin
+LIBDIR = $(PREFIX)/lib
+INCLUDEDIR = $(PREFIX)/include
+DATADIR = $(PREFIX)/share
+MANDIR = $(DATADIR)/man
+DOCDIR = $(DATADIR)/doc/noisebake
+
+MAN_PAGE := $(BUILD)/noisebake.1
+# A cross build names an emulator here, since the man page is made from the program's help.
+EMULATOR ?=
+
+# A path as one word of the shell, whatever it holds.
+quote = '$(subst ','\'',$(1))'
+settings = $(foreach name,$(1),$(name)=$(call quote,$($(name))))
+INSTALL_SETTINGS = $(call settings,VERSION BUILD DESTDIR PREFIX BINDIR LIBDIR INCLUDEDIR DATADIR MANDIR DOCDIR)
+
+man: $(MAN_PAGE)
+
+$(MAN_PAGE): $(PROGRAM) packaging/man.sh packaging/man.awk packaging/noisebake.1.in
+	sh packaging/man.sh $(VERSION) $(EMULATOR) $(PROGRAM) > $@
+
+install: all $(MAN_PAGE)
+
+install uninstall:
+	@$(INSTALL_SETTINGS) sh packaging/install.sh $@
+
+dist:
+	@$(call settings,VERSION BUILD) sh packaging/dist.sh
+
+deb: all $(MAN_PAGE)
+	@$(call settings,VERSION BUILD) sh packaging/deb.sh
+
+package-test: all $(MAN_PAGE)
+	$(PYTEST) -n auto --dist loadgroup tests/package $(TESTS)

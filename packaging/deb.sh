@@ -1,0 +1,41 @@
+#!/bin/sh
+# Writes $BUILD/noisebake_$VERSION_ARCHITECTURE.deb from a finished build. It needs no root.
+set -eu
+umask 022
+: "${VERSION:?}" "${BUILD:?}"
+architecture=$(dpkg --print-architecture)
+SOURCE_DATE_EPOCH=$(sh packaging/source-date.sh)
+export SOURCE_DATE_EPOCH
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+root=$work/debian/noisebake
+docs=/usr/share/doc/noisebake
+
+DESTDIR=$root PREFIX=/usr BINDIR=/usr/bin LIBDIR=/usr/lib INCLUDEDIR=/usr/include DATADIR=/usr/share \
+    MANDIR=/usr/share/man DOCDIR=$docs sh packaging/install.sh install >/dev/null
+strip --remove-section=.comment "$root/usr/bin/noisebake"
+strip --strip-debug --enable-deterministic-archives "$root/usr/lib/libnoisebake.a"
+gzip -9n "$root/usr/share/man/man1/noisebake.1"
+rm "$root$docs/LICENSE"
+{ cat packaging/copyright && sed -e '1,/^Copyright/d' LICENSE | sed -e 1d -e 's/^$/./' -e 's/^/ /'; } >"$root$docs/copyright"
+
+# dpkg-shlibdeps runs only beside a debian/control.
+mkdir "$root/DEBIAN"
+printf 'Source: noisebake\n\nPackage: noisebake\nArchitecture: any\n' >"$work/debian/control"
+depends=$(cd "$work" && dpkg-shlibdeps -O debian/noisebake/usr/bin/noisebake)
+(cd "$root" && find usr -type f -print0 | LC_ALL=C sort -z | xargs -0 md5sum) >"$root/DEBIAN/md5sums"
+size=$(find "$root/usr" -type f -printf '%s\n' | awk '{ total += int(($1 + 1023) / 1024) } END { print total }')
+cat - packaging/control >"$root/DEBIAN/control" <<END
+Package: noisebake
+Version: $VERSION
+Architecture: $architecture
+Maintainer: ${DEBFULLNAME:-The noisebake authors}${DEBEMAIL:+ <$DEBEMAIL>}
+Installed-Size: $size
+Depends: ${depends#shlibs:Depends=}
+END
+
+package=$BUILD/noisebake_${VERSION}_$architecture.deb
+find "$root" -exec touch -d "@$SOURCE_DATE_EPOCH" {} +
+dpkg-deb --root-owner-group -Zxz --build "$root" "$work/deb" >/dev/null
+mv "$work/deb" "$package"
+echo "$package"
