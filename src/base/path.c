@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <unistd.h>
@@ -49,9 +50,10 @@ char *nb_path_beside(const char *named_in, const char *path, nb_error *error) {
     return nb_format_string(error, "%.*s%s", folder_length, named_in, path);
 }
 
-/* realpath() refuses what does not exist yet, so this walks the path itself. */
+/* realpath() refuses what does not exist yet, so this walks the path itself. A relative path stays relative, since
+ * the folders above the current one may be closed to us. */
 typedef struct {
-    char done[PATH_MAX]; /* absolute and free of links; "" is the root */
+    char done[PATH_MAX]; /* free of links; "" is the root, and a relative one starts as "." or "./.." */
     char ahead[PATH_MAX];
     int links;
 } walk;
@@ -61,10 +63,19 @@ static bool fail_with(int code) {
     return false;
 }
 
-static void go_up(walk *state) {
-    char *slash = strrchr(state->done, '/');
+static void drop_last_part(char *path) {
+    char *slash = strrchr(path, '/');
     if (slash)
         *slash = 0;
+}
+
+static bool go_up(walk *state) {
+    size_t end = strlen(state->done);
+    if (strcmp(state->done, ".") != 0 && strcmp(nb_path_name(state->done), "..") != 0) {
+        drop_last_part(state->done);
+        return true;
+    }
+    return snprintf(state->done + end, PATH_MAX - end, "/..") < (int)(PATH_MAX - end) || fail_with(ENAMETOOLONG);
 }
 
 /* Goes into the first `length` bytes of what is ahead. If they name a link, its text takes their place. */
@@ -91,10 +102,7 @@ static bool go_down(walk *state, size_t length) {
 static bool walk_path(walk *state, const char *path) {
     if (snprintf(state->ahead, PATH_MAX, "%s", path) >= PATH_MAX)
         return fail_with(ENAMETOOLONG);
-    if (!nb_path_is_absolute(path) && !getcwd(state->done, PATH_MAX))
-        return false;
-    if (strcmp(state->done, "/") == 0)
-        go_up(state);
+    state->done[0] = nb_path_is_absolute(path) ? 0 : '.';
     while (state->ahead[0]) {
         size_t length = strcspn(state->ahead, "/");
         if (length > 2 || strspn(state->ahead, ".") < length) {
@@ -103,20 +111,39 @@ static bool walk_path(walk *state, const char *path) {
             continue;
         }
         /* A slash, "." or "..". */
-        if (length == 2)
-            go_up(state);
+        if (length == 2 && !go_up(state))
+            return false;
         length += length == 0;
         memmove(state->ahead, state->ahead + length, strlen(state->ahead + length) + 1);
     }
     return true;
 }
 
-char *nb_path_canonical(const char *path, nb_error *error) {
+char *nb_path_resolve(const char *path, nb_error *error) {
     walk state = {0};
     if (walk_path(&state, path))
         return nb_copy_string(state.done[0] ? state.done : "/", error);
     nb_error_from_system(error, path, "follow the path");
     return NULL;
+}
+
+char *nb_path_canonical(const char *path, nb_error *error) {
+    char *resolved = nb_path_resolve(path, error), here[PATH_MAX];
+    if (!resolved || nb_path_is_absolute(resolved))
+        return resolved;
+    char *canonical = NULL;
+    if (getcwd(here, sizeof here)) {
+        const char *rest = resolved + 1;
+        if (strcmp(here, "/") == 0)
+            here[0] = 0;
+        for (; strncmp(rest, "/..", 3) == 0 && (rest[3] == '/' || rest[3] == 0); rest += 3)
+            drop_last_part(here);
+        canonical = nb_format_string(error, "%s%s", here, *here || *rest ? rest : "/");
+    } else {
+        nb_error_from_system(error, path, "find the current folder");
+    }
+    free(resolved);
+    return canonical;
 }
 
 bool nb_path_is_inside(const char *folder, const char *path) {

@@ -19,6 +19,8 @@ char *nb_path_join(const char *folder, const char *path, nb_error *error);
 /* `path` as the file `named_in` means it: relative to that file's folder. */
 char *nb_path_beside(const char *named_in, const char *path, nb_error *error);
 
+/* The same file by a path without links, whether it exists yet or not. A relative one starts with ".". */
+char *nb_path_resolve(const char *path, nb_error *error);
 /* One spelling for all paths to a file, whether it exists yet or not: absolute, with links followed. */
 char *nb_path_canonical(const char *path, nb_error *error);
 /* Whether `path` lies somewhere under `folder`. Both are canonical. */

@@ -13,6 +13,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -33,7 +34,7 @@ struct nb_staged_file {
     uint64_t size;
     target_kind kind;
     bool is_spool, keep_open, unchanged, placed;
-    char *target; /* canonical */
+    char *target; /* with links followed */
     char *folder; /* where `data` lies */
     char path[];  /* as given */
 };
@@ -103,7 +104,7 @@ static bool start_file(nb_staged_file *file, nb_error *error) {
     bool exists = stat(file->path, &old) == 0;
     if (!exists && errno != ENOENT)
         return nb_fail_system(error, file->path, "write");
-    file->target = nb_path_canonical(file->path, error);
+    file->target = nb_path_resolve(file->path, error);
     if (!file->target)
         return false;
     exists = exists || stat(file->target, &old) == 0; /* as with "new/../old.png" */
@@ -160,7 +161,9 @@ static bool write_all(int descriptor, off_t offset, const char *bytes, size_t co
     for (size_t done = 0; done < count;) {
         ssize_t written = offset < 0 ? write(descriptor, bytes + done, count - done)
                                      : pwrite(descriptor, bytes + done, count - done, offset + (off_t)done);
-        if (written < 0 && errno != EINTR)
+        if (written < 0 && errno == EAGAIN) /* a pipe that our parent has made non-blocking */
+            poll(&(struct pollfd){.fd = descriptor, .events = POLLOUT}, 1, -1);
+        else if (written < 0 && errno != EINTR)
             return false;
         done += written > 0 ? (size_t)written : 0;
     }

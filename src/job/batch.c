@@ -18,6 +18,7 @@ struct entry {
     nb_preset *preset;
     bool sound;          /* nothing so far keeps it from baking */
     nb_strings intended; /* if it could not be planned: the canonical paths that it seems meant to write */
+    bool reads_stale_file;
     entry_state state;
     nb_status status;
     entry **producers; /* for each of the recipe's inputs; NULL where this call does not write it */
@@ -213,11 +214,17 @@ static bool can_read_from(entry *self, const entry *producer, const nb_input *in
     else if (producer->status > NB_DIFFERENT)
         nb_report(&self->job.diagnostics, input->place, producer->status, "not baked, because %s failed to write %s",
                   producer->job.input, input->path);
-    else if (producer->status == NB_DIFFERENT)
-        nb_report(&self->job.diagnostics, input->place, NB_DIFFERENT,
-                  "not checked, because it reads %s, and the outputs of %s are out of date", input->path,
-                  producer->job.input);
-    return producer->state == DONE && producer->status == NB_OK;
+    self->reads_stale_file |= producer->status == NB_DIFFERENT;
+    return producer->state == DONE && producer->status <= NB_DIFFERENT;
+}
+
+/* Under --check, an input that this call should have written may be missing. That is a difference, not a fault. */
+static void report_unchecked(nb_job *job) {
+    nb_diagnostics_clear(&job->diagnostics);
+    for (size_t i = 0; i < job->outputs.count; i++)
+        nb_report(&job->diagnostics, (nb_place){.file = job->input}, NB_DIFFERENT,
+                  "%s: cannot be checked until the outputs that this preset reads are baked",
+                  job->outputs.items[i].path);
 }
 
 /* Returns a producer that must run first, or NULL once this entry is done. */
@@ -234,6 +241,8 @@ static entry *advance(entry *self) {
     self->job.feed = self->sound ? nb_feed_from_preset(self->preset, &self->job.context) : NULL;
     if (self->job.feed)
         nb_job_write(&self->job);
+    else if (self->sound && self->reads_stale_file)
+        report_unchecked(&self->job);
     end_entry(self);
     return NULL;
 }

@@ -15,10 +15,13 @@ static bool fail(const nb_feed *feed, const nb_error *error) {
     return nb_job_fail(feed->context, feed->place, error);
 }
 
+static bool add_file(void *files_read, const char *path, nb_error *error) {
+    return !files_read || nb_strings_add_once(files_read, path, error);
+}
+
 static bool note_file(const nb_job_context *context, const char *path) {
     nb_error error;
-    return !path || !context->files_read || nb_strings_add_once(context->files_read, path, &error) ||
-           nb_job_fail(context, (nb_place){0}, &error);
+    return add_file(context->files_read, path, &error) || nb_job_fail(context, (nb_place){0}, &error);
 }
 
 nb_feed *nb_feed_create(size_t input_count, const nb_job_context *context) {
@@ -67,17 +70,19 @@ void nb_feed_close(nb_feed *feed) {
 static bool open_reader(nb_feed *feed, nb_input_hint hint) {
     nb_error error;
     feed->reader = nb_reader_open(feed->path, &hint, &error);
-    if (!feed->reader)
+    if (!feed->reader) {
+        note_file(feed->context, feed->path);
         return fail(feed, &error);
+    }
     const nb_reader_info *file = nb_reader_describe(feed->reader);
     feed->info = file->info;
     feed->levels = file->levels;
     feed->srgb = file->srgb;
-    return note_file(feed->context, file->description_path);
+    return nb_reader_each_path(feed->reader, add_file, feed->context->files_read, &error) || fail(feed, &error);
 }
 
 static nb_feed *open_volume(const nb_input *input, const nb_job_context *context) {
-    nb_feed *feed = note_file(context, input->path) ? nb_feed_create(0, context) : NULL;
+    nb_feed *feed = nb_feed_create(0, context);
     if (!feed)
         return NULL;
     feed->path = input->path;
@@ -120,7 +125,7 @@ nb_feed *nb_feed_from_preset(const nb_preset *preset, const nb_job_context *cont
 }
 
 nb_feed *nb_feed_open(const char *path, const nb_job_context *context) {
-    if (nb_path_kind_of(path) != NB_PATH_FILE || nb_is_volume_file(path, &context->hint))
+    if (nb_is_volume_file(path, &context->hint))
         return open_volume(&(nb_input){.path = path}, context);
     nb_preset *preset = nb_job_load_preset(path, context);
     nb_feed *feed = preset && preset->valid ? nb_feed_from_preset(preset, context) : NULL;

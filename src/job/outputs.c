@@ -3,18 +3,20 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/path.h"
+#include "base/process.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 typedef struct {
     nb_output_plan *plan;
+    const nb_output_options *options;
     const char *folder;
     char *boundary; /* the folder's canonical path, or NULL where the user chose the paths */
 } planner;
 
 bool nb_is_output_path(const char *path) {
-    return nb_output_options_of(path) != 0;
+    return nb_output_options_of(path) != 0 || nb_path_is_stream(path, stdout);
 }
 
 /* A preset's paths are known to stay inside as text. A link in the folder could still lead out. */
@@ -31,26 +33,56 @@ static bool add_file(void *context, const char *path, nb_error *error) {
     return ok;
 }
 
+/* /dev/stdout gets KTX2 as any pipe does, also when the shell has led it to a regular file. */
+static bool place_output(const planner *self, nb_output *output, nb_error *error) {
+    nb_strings *paths = &self->plan->paths;
+    if (!nb_strings_take(paths, nb_path_join(self->folder, output->name, error), error))
+        return false;
+    output->path = paths->items[paths->count - 1];
+    if (self->boundary || nb_output_options_of(output->name) != 0)
+        return true;
+    if (!nb_strings_take(paths, nb_format_string(error, "%s.ktx2", output->name), error))
+        return false;
+    output->name = paths->items[paths->count - 1];
+    return true;
+}
+
 static bool plan_output(planner *self, nb_output *output, const nb_volume_info *info, const nb_job_context *context) {
     nb_output_plan *plan = self->plan;
     nb_error error;
-    if (!nb_strings_take(&plan->paths, nb_path_join(self->folder, output->name, &error), &error))
+    if (!place_output(self, output, &error))
         return nb_job_fail(context, output->place, &error);
-    output->path = plan->paths.items[plan->paths.count - 1];
+    nb_output_override(output, self->options);
     if (!nb_output_check(output, info, context->diagnostics))
         return false;
     size_t first = plan->files.count;
-    return (nb_output_each_path(output, info, add_file, self, &error) &&
-            nb_strings_add(&plan->main_files, plan->files.items[first], &error)) ||
-           nb_job_fail(context, output->place, &error);
+    bool ok = nb_output_each_path(output, info, add_file, self, &error) &&
+              nb_strings_add(&plan->main_files, plan->files.items[first], &error);
+    /* Others read a series of slices by the path with {z} in it. */
+    if (ok && strcmp(plan->files.items[first], output->path) != 0)
+        ok = nb_strings_take(&plan->identities, nb_path_canonical(output->path, &error), &error);
+    return ok || nb_job_fail(context, output->place, &error);
+}
+
+static bool lies_under_another(const nb_strings *identities, const char *identity) {
+    char folder[FILENAME_MAX];
+    snprintf(folder, sizeof folder, "%s", identity);
+    for (char *slash; (slash = strrchr(folder, '/')) != NULL;) {
+        *slash = 0;
+        if (nb_strings_search(identities, folder))
+            return true;
+    }
+    return false;
 }
 
 static bool check_distinct(nb_strings *identities, nb_place place, const nb_job_context *context) {
     nb_strings_sort(identities);
-    for (size_t i = 1; i < identities->count; i++) {
-        if (strcmp(identities->items[i - 1], identities->items[i]) == 0) {
-            nb_report(context->diagnostics, place, place.file ? NB_INVALID : NB_USAGE, "two outputs write %s",
-                      identities->items[i]);
+    for (size_t i = 0; i < identities->count; i++) {
+        const char *identity = identities->items[i];
+        bool is_twice = i > 0 && strcmp(identities->items[i - 1], identity) == 0;
+        if (is_twice || lies_under_another(identities, identity)) {
+            nb_report(context->diagnostics, place, place.file ? NB_INVALID : NB_USAGE, "%s %s",
+                      is_twice ? "two outputs write" : "one output would have to be the folder of", identity);
             return false;
         }
     }
@@ -62,7 +94,7 @@ bool nb_plan_outputs(nb_output_plan *plan, const nb_output_request *request, con
     bool own = request->paths.count == 0;
     size_t count = own ? preset->output_count : request->paths.count;
     nb_place place = {.file = own ? preset->path : NULL};
-    planner self = {.plan = plan, .folder = own ? request->folder : ""};
+    planner self = {.plan = plan, .options = &request->options, .folder = own ? request->folder : ""};
     nb_error error;
     plan->items = nb_allocate(count, sizeof *plan->items, &error);
     if (plan->items && own)
@@ -74,8 +106,6 @@ bool nb_plan_outputs(nb_output_plan *plan, const nb_output_request *request, con
     for (size_t i = 0; i < count; i++) {
         nb_output *output = &plan->items[plan->count++];
         *output = own ? preset->outputs[i] : (nb_output){.name = request->paths.items[i]};
-        output->path = output->name;
-        nb_output_override(output, &request->options);
         ok &= plan_output(&self, output, info, context);
     }
     free(self.boundary);
