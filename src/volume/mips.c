@@ -42,6 +42,7 @@ static inline float average_in_row(span across, const float *row) {
     return average(across, row[across.at[0]], row[across.at[1]], row[across.at[2]]);
 }
 
+/* Here and below, even sides get a loop of their own, which compilers vectorise. */
 static void shrink_row(const float *slice, nb_extent old_size, uint32_t y, uint32_t width, float *restrict row) {
     size_t old_width = old_size.side[0];
     span down = span_of(y, old_size.side[1]);
@@ -56,6 +57,17 @@ static void shrink_row(const float *slice, nb_extent old_size, uint32_t y, uint3
         span across = span_of(x, old_size.side[0]);
         row[x] = average(down, average_in_row(across, a), average_in_row(across, b), average_in_row(across, c));
     }
+}
+
+static void average_slices(span deep, const float *a, const float *b, const float *c, size_t count,
+                           float *restrict averages) {
+    if (deep.old_side % 2 == 0) {
+        for (size_t i = 0; i < count; i++)
+            averages[i] = 0.5f * a[i] + 0.5f * b[i];
+        return;
+    }
+    for (size_t i = 0; i < count; i++)
+        averages[i] = average(deep, a[i], b[i], c[i]);
 }
 
 /* One slice of a slab on its way into the level below. */
@@ -86,12 +98,10 @@ static void shrink_rows(void *context, size_t task, int worker) {
             shrink_row(slice, job->slab->size, y, width, kept + (size_t)y * width);
         if (!job->completes)
             continue;
-        span deep = job->deep;
-        const float *a = plane_of(job, deep.at[0] % KEPT_SLICES, channel);
-        const float *b = plane_of(job, deep.at[1] % KEPT_SLICES, channel);
-        float *finished = plane_of(job, KEPT_SLICES, channel);
-        for (size_t i = (size_t)first * width; i < (size_t)end * width; i++)
-            finished[i] = average(deep, a[i], b[i], kept[i]);
+        size_t start = (size_t)first * width;
+        average_slices(job->deep, plane_of(job, job->deep.at[0] % KEPT_SLICES, channel) + start,
+                       plane_of(job, job->deep.at[1] % KEPT_SLICES, channel) + start, kept + start,
+                       (size_t)(end - first) * width, plane_of(job, KEPT_SLICES, channel) + start);
     }
 }
 
