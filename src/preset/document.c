@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "format/output.h"
 #include "preset/encoding.h"
 #include "preset/scan.h"
 #include "preset/values.h"
@@ -201,7 +202,10 @@ static const nb_document *find_or_read(nb_loader *loader, const char *path, nb_n
 const nb_document *nb_document_include(nb_loader *loader, nb_node *preset) {
     if (!preset->included && !loader->stopped) {
         const char *path = nb_read_input_path(loader, preset);
-        preset->included = path ? find_or_read(loader, path, preset) : NULL;
+        if (path && *nb_path_extension(path) && nb_output_options_of(path) != 0)
+            nb_refuse(loader, preset, "\"preset\" includes JSON, not a baked volume; \"file\" reads one");
+        else if (path)
+            preset->included = find_or_read(loader, path, preset);
     }
     return preset->included && preset->included->root ? preset->included : NULL;
 }

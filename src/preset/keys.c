@@ -207,14 +207,19 @@ const nb_key *nb_key_find(const char *typed) {
 }
 
 const char *nb_key_nearest(const char *typed, unsigned owners) {
-    for (size_t i = 0; i < NB_COUNT(synonyms); i++)
-        if (nb_names_equal(synonyms[i].typed, typed) && nb_key_in(synonyms[i].name, owners))
-            return synonyms[i].name;
     nb_nearest nearest = {.typed = typed};
     for (const nb_key *key = nb_keys; key->name; key++)
         if (key->owners & owners)
             nb_nearest_offer(&nearest, key->name);
-    return nearest.best;
+    const char *best = nearest.best;
+    for (size_t i = 0; i < NB_COUNT(synonyms); i++) {
+        if (!nb_key_in(synonyms[i].name, owners))
+            continue;
+        nb_nearest_offer(&nearest, synonyms[i].typed);
+        if (nearest.best == synonyms[i].typed)
+            best = synonyms[i].name;
+    }
+    return best;
 }
 
 const nb_kind *nb_kind_named(const char *name) {

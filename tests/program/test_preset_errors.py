@@ -56,6 +56,7 @@ PATHS = [
     (top(r'{"preset": ‸"lib\noise.json"}'), "top.preset: a single backslash: JSON reads \\n as a line break"),
     (top(r'{"file": "..‸\out\shield.ktx2"}'), "top.file: a single backslash; write / or \\\\"),
     (top(r'{"file": "c‸\users\fog.ktx2"}'), "top.file: a single backslash"),
+    (top('{"preset": ‸"fog.ktx2"}'), 'top.preset: "preset" includes JSON, not a baked volume; "file" reads one'),
     (top('{"file": ‸""}'), "top.file: must be a path, not empty"),
     (top('{"preset": ‸null}'), "top.preset: must be a path, not null"),
     (top('{"file": ‸"fog.json"}'), 'top.file: "file" reads a baked volume, not JSON; "preset" includes'),
@@ -74,6 +75,7 @@ PATHS = [
 KEYS = [
     (top('{"noise": "value", ‸"octavs": 3}'), 'top.octavs: unknown key; did you mean "octaves"?'),
     (noise('‸"persistence": 0.5'), 'persistence: unknown key; did you mean "gain"?'),
+    (noise('‸"Persistance": 0.5'), 'Persistance: unknown key; did you mean "gain"?'),
     (noise('‸"zzz": 1'), "zzz: unknown key; the keys here are version, size,"),
     ('{‸"nosie": "value", "gain": 1}', 'nosie: unknown key; did you mean "noise"?'),
     ('{"blend": "add", "top": 1, ‸"bsae": 1}', 'bsae: unknown key; did you mean "base"?'),

@@ -99,6 +99,7 @@ def test_an_input_path_is_relative_to_the_file_that_names_it(folder):
         ('{"preset": "lib/pair.json", ‸"vector": "curl"}', 'vector: cannot stand beside "channels" of lib/pair.json'),
         ('{"channels": [{"preset": ‸"lib/pair.json"}]}', 'channels.0.preset: lib/pair.json has "channels"'),
         ('{"preset": "lib/series.json", ‸"scale": 1e-9}', "scale: octave 1 has 2e+09 cells"),
+        ('‸{"preset": "lib/blend.json", "top": null}', 'a blend needs "top"'),
         ('{"preset": "lib/blend.json", "opacity": ‸2}', "opacity: must be from 0 to 1"),
     ],
 )
