@@ -65,7 +65,62 @@ static void merge_moments(moments *into, const moments *more) {
     into->max = NB_MAX(into->max, more->max);
 }
 
-static moments measure_row(const float *values, size_t count) {
+/* Sums run in two pairs of lanes, whatever the CPU, so that no addition waits for the one before it. */
+typedef double pair __attribute__((vector_size(2 * sizeof(double))));
+
+static pair load_pair(const float *values) {
+    return (pair){values[0], values[1]};
+}
+
+static double add_lanes(pair low, pair high) {
+    return (low[0] + low[1]) + (high[0] + high[1]);
+}
+
+static float lesser(float a, float b) {
+    return NB_MIN(a, b);
+}
+
+static float greater(float a, float b) {
+    return NB_MAX(a, b);
+}
+
+/* The squared distances from `b`, or from `shift` if `b` is NULL. Not finite if any value is not. */
+static inline double sum_squares(const float *a, const float *b, double shift, size_t count) {
+    pair low = {0}, high = {0};
+    size_t i = 0;
+    for (; i + 4 <= count; i += 4) {
+        pair first = load_pair(a + i) - (b ? load_pair(b + i) : (pair){shift, shift});
+        pair second = load_pair(a + i + 2) - (b ? load_pair(b + i + 2) : (pair){shift, shift});
+        low += first * first;
+        high += second * second;
+    }
+    for (; i < count; i++)
+        low[0] += (a[i] - (b ? b[i] : shift)) * (a[i] - (b ? b[i] : shift));
+    return add_lanes(low, high);
+}
+
+/* The mean is not finite if any value is not. */
+static moments measure_finite_row(const float *values, size_t count) {
+    pair low = {0}, high = {0};
+    float min = values[0], max = values[0];
+    size_t i = 0;
+    for (; i + 4 <= count; i += 4) {
+        const float *four = values + i;
+        low += load_pair(four);
+        high += load_pair(four + 2);
+        min = lesser(min, lesser(lesser(four[0], four[1]), lesser(four[2], four[3])));
+        max = greater(max, greater(greater(four[0], four[1]), greater(four[2], four[3])));
+    }
+    for (; i < count; i++) {
+        low[0] += values[i];
+        min = lesser(min, values[i]);
+        max = greater(max, values[i]);
+    }
+    double mean = add_lanes(low, high) / (double)count;
+    return (moments){(double)count, mean, sum_squares(values, NULL, mean, count), min, max, 0, 0};
+}
+
+static moments measure_any_row(const float *values, size_t count) {
     moments row = no_values;
     double sum = 0;
     for (size_t i = 0; i < count; i++) {
@@ -94,7 +149,10 @@ static void add_difference(step *into, double a, double b) {
 }
 
 static step measure_step(const float *from, const float *to, size_t count) {
-    step total = {0};
+    step total = {sum_squares(to, from, 0, count), (double)count};
+    if (isfinite(total.squares))
+        return total;
+    total = (step){0};
     for (size_t i = 0; i < count; i++)
         add_difference(&total, from[i], to[i]);
     return total;
@@ -114,10 +172,17 @@ static void measure_slice(void *context, size_t index, int worker) {
     moments values = no_values;
     for (size_t y = 0; y < height; y++) {
         const float *row = slice + y * width;
-        moments row_values = measure_row(row, width);
+        moments row_values = measure_finite_row(row, width);
+        bool is_finite = isfinite(row_values.mean);
+        if (!is_finite)
+            row_values = measure_any_row(row, width);
         merge_moments(&values, &row_values);
         add_difference(&steps[0], row[width - 1], row[0]);
-        for (size_t x = 1; x < width; x++)
+        for (size_t x = 1; is_finite && x < width; x++) {
+            double difference = (double)row[x] - row[x - 1];
+            steps[x] = (step){steps[x].squares + difference * difference, steps[x].count + 1};
+        }
+        for (size_t x = 1; !is_finite && x < width; x++)
             add_difference(&steps[x], row[x - 1], row[x]);
         steps[width + y] = measure_step(slice + (y + height - 1) % height * width, row, width);
     }
