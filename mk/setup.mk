@@ -9,7 +9,8 @@ PACKAGE_libpng := libpng-dev
 PACKAGE_zlib := zlib1g-dev
 PACKAGE_libzstd := libzstd-dev
 PACKAGE_cgif := libcgif-dev
-BUILD_PACKAGES := gcc libc6-dev pkg-config $(foreach library,$(LIBRARIES),$(PACKAGE_$(library)))
+LIBRARY_PACKAGES := $(foreach library,$(LIBRARIES),$(PACKAGE_$(library)))
+BUILD_PACKAGES := gcc libc6-dev pkg-config $(LIBRARY_PACKAGES)
 
 setup:
 	@sh mk/setup.sh $(sort $(BUILD_PACKAGES) $(foreach goal,$(MAKECMDGOALS),$(PACKAGES_$(goal))))

@@ -24,4 +24,4 @@ unit-test: $(UNIT_TESTS)
 	@set -e; for test in $^; do $$test; done
 
 program-test: all $(TEST_TOOLS)
-	$(PYTEST) -n auto tests/program $(TESTS)
+	$(PYTEST) -n auto $(or $(TESTS),tests/program)
