@@ -1,80 +1,73 @@
-/* usage: png STRIP.png    Compresses the pixels of one of our r8 strips again, as we do and as stb_image_write does by
- * default. Each time is the thread's CPU time from pixels to a file in memory, in the best of runs taken in turn. */
-#define _POSIX_C_SOURCE 200809L
-
+/* usage: png ours|stb VOLUME OUTPUT    Writes a one-channel volume as a PNG strip on one thread, with our writer or
+ * with stb_image_write's defaults, and prints the best time in seconds. Ours starts from floats, and stb from the
+ * sheet. */
+#include "base/checked.h"
 #include "base/memory.h"
-#include "format/png_parts.h"
+#include "base/process.h"
+#include "format/reader.h"
+#include "format/writer.h"
 
-#include <inttypes.h>
-#include <stdio.h>
-#include <string.h>
-#include <time.h>
-
-#define STB_IMAGE_WRITE_IMPLEMENTATION
 #define STB_IMAGE_WRITE_STATIC
+#define STB_IMAGE_WRITE_IMPLEMENTATION
 #pragma GCC diagnostic ignored "-Wunused-function"
 #include <stb_image_write.h>
 
-enum { RUNS = 15 };
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
-static double milliseconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+static bool write_ours(const nb_volume_info *info, const float *values, const char *path, nb_pool *pool,
+                       nb_error *error) {
+    nb_output output = {.name = path, .path = path};
+    nb_slab slab = {.size = info->size, .depth = info->size.side[2], .planes = {values}};
+    nb_staging *staging = nb_staging_create(error);
+    nb_sink *sink = staging ? nb_writer_open(&output, info, staging, pool, error) : NULL;
+    bool ok = sink && sink->write(sink, &slab, error) && sink->finish(sink, error) &&
+              nb_staging_commit(staging, false, NULL, NULL, error);
+    nb_sink_destroy(sink);
+    nb_staging_destroy(staging);
+    return ok;
 }
 
-static uint8_t *load_strip(nb_reader *reader, nb_error *error) {
-    const nb_volume_info *info = &nb_reader_describe(reader)->info;
-    size_t width = info->size.side[0], height = info->size.side[1], depth = info->size.side[2];
-    if (nb_voxel_bytes(info->format) != 1) {
-        nb_error_set(error, NB_USAGE, "the volume must be r8");
-        return NULL;
+static bool time_writer(bool ours, const nb_stored_volume *volume, const char *path, nb_pool *pool, nb_error *error) {
+    const uint32_t *side = volume->info.size.side;
+    size_t count = (size_t)nb_extent_voxels(volume->info.size), width = (size_t)side[0] * side[2];
+    float *values = nb_allocate(count, sizeof *values, error);
+    char *sheet = nb_allocate(count, 1, error);
+    bool ok = values && sheet;
+    if (ok)
+        nb_decode_voxels(pool, volume->info.format, volume->voxels, count, &values);
+    for (size_t row = 0; ok && row < count / side[0]; row++)
+        memcpy(sheet + row % side[1] * width + row / side[1] * side[0], (const char *)volume->voxels + row * side[0],
+               side[0]);
+
+    double best = 1e9;
+    for (int run = 0; ok && run < 3; run++) {
+        double start = nb_seconds();
+        ok = ours ? write_ours(&volume->info, values, path, pool, error)
+                  : stbi_write_png(path, (int)width, (int)side[1], 1, sheet, 0) ||
+                        nb_fail(error, NB_SYSTEM, "stb failed");
+        double seconds = nb_seconds() - start;
+        best = NB_MIN(best, seconds);
     }
-    nb_stored_volume volume;
-    uint8_t *strip = nb_reader_load(reader, false, &volume, error) ? nb_allocate(width * depth, height, error) : NULL;
-    for (size_t row = 0; strip && row < height * depth; row++)
-        memcpy(strip + (row % height * depth + row / height) * width, (uint8_t *)volume.voxels + row * width, width);
-    nb_free_bulk(volume.voxels);
-    return strip;
+    printf("%.9f\n", best);
+    free(values);
+    free(sheet);
+    return ok;
 }
 
-static bool compare(const uint8_t *strip, nb_extent size, uint64_t file_bytes, nb_error *error) {
-    uint32_t width = size.side[0] * size.side[2], height = size.side[1];
-    double ours = 1e9, theirs = 1e9;
-    int their_bytes = 0;
-    for (int run = 0; run < RUNS; run++) {
-        const uint8_t *chunks;
-        size_t chunk_bytes;
-        double start = milliseconds();
-        void *block = nb_png_compress(strip, width, height, &chunks, &chunk_bytes, error);
-        double middle = milliseconds();
-        void *file = stbi_write_png_to_mem(strip, 0, (int)width, (int)height, 1, &their_bytes);
-        double end = milliseconds();
-        bool made = block && file;
-        nb_free_bulk(block);
-        free(file);
-        if (!made)
-            return nb_fail(error, NB_SYSTEM, "out of memory");
-        ours = NB_MIN(ours, middle - start);
-        theirs = NB_MIN(theirs, end - middle);
-    }
-    printf("PNG of %ux%u pixels, one thread\n", width, height);
-    printf("  noisebake        %7.1f ms %9" PRIu64 " bytes\n", ours, file_bytes);
-    printf("  stb_image_write  %7.1f ms %9d bytes\n", theirs, their_bytes);
-    printf("  %.1f times as fast, %.0f%% of the size\n", theirs / ours, 100 * (double)file_bytes / their_bytes);
-    return true;
-}
-
-int main(int count, char **arguments) {
-    nb_error error = {NB_USAGE, "usage: png STRIP.png"};
-    nb_file *file = count == 2 ? nb_file_open(arguments[1], &error) : NULL;
-    uint64_t file_bytes = file ? nb_file_size(file) : 0;
-    nb_reader *reader = file ? nb_reader_open_file(file, NULL, &error) : NULL;
-    uint8_t *strip = reader ? load_strip(reader, &error) : NULL;
-    bool done = strip && compare(strip, nb_reader_describe(reader)->info.size, file_bytes, &error);
-    free(strip);
-    nb_reader_close(reader);
-    if (!done)
+int main(int argc, char **argv) {
+    nb_error error = {NB_USAGE, "usage: png ours|stb VOLUME OUTPUT"};
+    nb_stored_volume volume = {0};
+    nb_pool *pool = argc == 4 ? nb_pool_create(1, nb_isa_best(), &error) : NULL;
+    nb_reader *reader = pool ? nb_reader_open(argv[2], NULL, &error) : NULL;
+    bool ok = reader && nb_reader_load(reader, true, &volume, &error) &&
+              (nb_voxel_bytes(volume.info.format) == 1 || nb_fail(&error, NB_INVALID, "the volume must be r8")) &&
+              time_writer(strcmp(argv[1], "ours") == 0, &volume, argv[3], pool, &error);
+    if (!ok)
         fprintf(stderr, "%s\n", error.message);
-    return done ? 0 : (int)error.status;
+    nb_free_bulk(volume.voxels);
+    nb_reader_close(reader);
+    nb_pool_destroy(pool);
+    return ok ? 0 : (int)error.status;
 }

@@ -28,6 +28,8 @@ $(CORE_LIBRARY) $(RUNTIME_LIBRARY):
 	@rm -f $@
 	@$(AR) qcs $@ $^
 
+# These have plain loops over every voxel, which gcc leaves scalar at -O2.
+$(addprefix $(BUILD)/obj/src/,field/vector.o volume/mips.o volume/resample.o volume/voxel.o format/png.o format/png_compress.o): OBJECT_FLAGS := -ftree-vectorize
 # Games link the runtime into shared libraries too.
 $(RUNTIME_OBJECTS): OBJECT_FLAGS := -fPIC -fno-semantic-interposition
 

@@ -1,30 +1,22 @@
 # The runtime's own goals.
-#   make bench-runtime      nanoseconds per update of the shake and the camera
 #   make runtime-plots      redraws the plots of docs/runtime.md
 #   make portability-test   builds a copy of src/runtime/, and the snippets about it, with each compiler and language
 
-.PHONY: bench bench-runtime runtime-plots portability-test
+.PHONY: runtime-plots portability-test
 
 PACKAGES_portability-test += g++ clang binutils gcc-mingw-w64-x86-64-win32 g++-mingw-w64-x86-64-win32 \
 	python3-pytest python3-pytest-xdist python3-numpy
 
 PLATFORMER := $(BUILD)/examples/platformer
 
-# These link the runtime alone, as a game does.
+# It links the runtime alone, as a game does.
 $(PLATFORMER): $(BUILD)/obj/examples/platformer/platformer.o $(RUNTIME_LIBRARY)
-$(BUILD)/bench/runtime: $(BUILD)/obj/bench/runtime.o $(RUNTIME_LIBRARY)
-$(PLATFORMER) $(BUILD)/bench/runtime:
 	@mkdir -p $(@D)
 	$(LINK) $^ -lm -o $@
 
 $(BUILD)/obj/examples/platformer/platformer.o: OBJECT_FLAGS := -Isrc/runtime
 
 program-test: $(PLATFORMER)
-
-bench: bench-runtime
-
-bench-runtime: $(BUILD)/bench/runtime
-	@$<
 
 runtime-plots: $(PLATFORMER) $(PROGRAM)
 	$(PROGRAM) shake --trauma 1 --trauma 0.5@0.9 --trauma 0.5@1.1 --seconds 1.8 --fps 240 -o docs/images/shake.svg

@@ -1,0 +1,18 @@
+# `make bench [PEER=command] [PEER_AVX2=command] [ONLY="kernels png"]`. See docs/performance.md.
+
+.PHONY: bench bench-programs
+
+PACKAGES_bench += python3 time
+
+BENCH_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard bench/*.c))
+
+$(BENCH_PROGRAMS): $(BUILD)/bench/%: $(BUILD)/obj/bench/%.o $(CORE_LIBRARY)
+	@mkdir -p $(@D)
+	$(LINK) $^ $(LIBRARY_LIBS) -o $@
+
+bench-programs: $(PROGRAM) $(BENCH_PROGRAMS)
+
+# Through the environment, so that a command may hold quotes.
+export PEER PEER_AVX2
+bench: bench-programs
+	@$(PYTHON) -B bench/bench.py $(BUILD) --peer "$$PEER" --peer-avx2 "$$PEER_AVX2" $(if $(ONLY),--only $(ONLY))
