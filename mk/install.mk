@@ -39,4 +39,4 @@ deb: all $(MAN_PAGE)
 	@$(call settings,VERSION BUILD) sh packaging/deb.sh
 
 package-test: all $(MAN_PAGE)
-	$(PYTEST) -n auto --dist loadgroup tests/package $(TESTS)
+	$(PYTEST) -n auto tests/package $(TESTS)

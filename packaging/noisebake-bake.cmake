@@ -46,7 +46,8 @@ function(noisebake_bake target)
   endforeach()
 
   get_filename_component(preset "${bake_PRESET}" ABSOLUTE)
-  set(depfile "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.noisebake.d")
+  # Relative too, since CMake does not escape a $ in it.
+  file(RELATIVE_PATH depfile "${folder}" "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.noisebake.d")
   add_custom_command(
     OUTPUT ${outputs}
     COMMAND noisebake::noisebake bake "${preset}" ${output_flags} ${bake_OPTIONS} --depfile "${depfile}" --quiet

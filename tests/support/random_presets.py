@@ -1,0 +1,165 @@
+"""Random valid presets over the whole language. The names of noises, modes and the like come from the schema."""
+
+import json
+import random
+
+import numpy as np
+
+from support import FORMATS, PRESETS, write_json, write_raw
+
+DEFINITIONS = json.loads((PRESETS / "schema" / "preset.schema.json").read_text())["definitions"]
+KINDS = ("noise", "blend", "shape", "file", "channels")
+AXES = ["x", "y", "z", "xy", "xz", "yz", "xyz"]
+# Around the widths of vectors and bricks, where loops have their ends.
+SIDES = [1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 65, 127, 128, 129, 257]
+MOST_VOXELS = 40_000
+MOST_DEPTH = 3
+MOST_FIELDS = 10  # with the copies that warps and curl make, still under the language's limit
+
+
+def choices(key):
+    return [choice["const"] for choice in DEFINITIONS[key]["oneOf"]]
+
+
+def fields_in(node):
+    """Every object in a preset, parents first."""
+    if isinstance(node, dict):
+        yield node
+    for child in node.values() if isinstance(node, dict) else node if isinstance(node, list) else ():
+        yield from fields_in(child)
+
+
+class Generator(random.Random):
+    """Makes one preset. The files that it reads go into `folder`."""
+
+    def start(self, folder):
+        self.folder, self.fields, self.files = folder, 0, 0
+        return self
+
+    def some(self, share, **makers):
+        return {key.replace("_", "-"): make() for key, make in makers.items() if self.random() < share}
+
+    def pick(self, key):
+        return lambda: self.choice(choices(key))
+
+    def flag(self):
+        return self.random() < 0.8
+
+    def number(self, least, most, *extremes):
+        """Makes numbers: whole or not from a usual range, and now and then one of the extremes."""
+
+        def make():
+            if extremes and self.random() < 0.1:
+                return self.choice(extremes)
+            value = self.uniform(least, most)
+            return round(value) if self.random() < 0.3 and least <= round(value) <= most else value
+
+        return make
+
+    def triple(self, make):
+        return lambda: make() if self.random() < 0.4 else [make(), make(), make()]
+
+    def rising(self, count, make):
+        values = set()
+        while len(values) < count:
+            values.add(make())
+        return sorted(values)
+
+    def new_seed(self):
+        return self.choice([0, 1, 2**32 - 1, self.randrange(2**32)])
+
+    def noise(self, depth):
+        field = {"noise": self.pick("noise.noise")()}
+        frequency, amplitude = self.number(0.3, 12, 1e-9, 1, 300), self.number(0, 1.5, 0, 1e-42, 1e30, 1e300)
+        field |= self.some(0.4, scale=self.triple(self.number(0.3, 3, 0.1, 1e9)), fold=self.pick("noise.fold"))
+        field |= self.some(0.3, even_contrast=self.flag)
+        if self.random() < 0.2:
+            count = self.choice([1, 2, 3, 24])
+            field["octaves"] = [{"frequency": frequency(), **self.some(0.8, amplitude=amplitude)} for _ in range(count)]
+        else:
+            field |= self.some(0.7, frequency=frequency, octaves=lambda: self.randint(1, 7))
+            field |= self.some(0.4, amplitude=amplitude, lacunarity=self.number(0.5, 3), gain=self.number(0, 1, 1e30))
+        if field["noise"] == "worley":
+            field |= self.some(0.7, feature=self.pick("worley.feature"), jitter=self.number(0, 1))
+        return field
+
+    def blend(self, depth):
+        field = {"blend": self.pick("blend.blend")(), "base": self.field(depth + 1), "top": self.field(depth + 1)}
+        return field | self.some(0.5, opacity=lambda: self.field(depth + 1))
+
+    def shape(self, depth):
+        field = {"shape": self.pick("shape.shape")()}
+        if field["shape"] == "ramp":
+            return field | self.some(0.7, axes=lambda: self.choice("xyz"))
+        center, radius = self.triple(self.number(-0.2, 1.2, 1e300)), self.number(0.1, 1, 1e-300, 1e300)
+        return field | self.some(0.5, center=center, radius=radius, axes=lambda: self.choice(AXES))
+
+    def file(self, depth):
+        self.files += 1
+        name, format = f"input-{self.files}.raw", self.choice(list(FORMATS))
+        (channels, dtype), size = FORMATS[format], [self.randint(1, 20) for _ in range(3)]
+        values = np.random.default_rng(self.randrange(2**32)).random((*size[::-1], channels))
+        values = values * 1.5 - 0.25 if "f" in dtype else values * np.iinfo(dtype).max
+        write_raw(self.folder / name, values.astype(dtype))
+        scale = self.choice([lambda: "fit", self.triple(self.number(0.2, 4, 1e-3, 1e6))])
+        field = {"file": name} | self.some(0.6, scale=scale, channel=lambda: self.choice("rgba"[:channels]))
+        return field | self.some(0.2, input=lambda: {"size": size, "format": format})
+
+    def field_object(self, depth):
+        self.fields += 1
+        may_nest = depth < MOST_DEPTH and self.fields < MOST_FIELDS - 3
+        kinds = [self.noise, self.blend, self.shape, self.file]
+        field = self.choices(kinds, [6, 5 * may_nest, 1, 1])[0](depth)
+        amount = self.triple(self.number(-0.4, 0.4, 0, 7, -1e300))
+        field |= self.some(0.2 * may_nest, warp=lambda: {"by": self.field(depth + 1), "amount": amount()})
+        field |= self.some(0.3, seed=self.new_seed, renormalize=self.flag)
+        return field | self.some(
+            0.15,
+            equalize=self.flag,
+            invert=self.flag,
+            levels=lambda: self.rising(2, self.number(-0.2, 1.2, 1e-300, 1e300, -1e300)),
+            power=self.number(0.2, 5, 1e-300, 1e300),
+            range=lambda: [self.number(-1, 2, 1e30, -1e300)() for _ in range(2)],
+        )
+
+    def field(self, depth):
+        return self.number(0, 1)() if self.random() < 0.15 else self.field_object(depth)
+
+    def size(self):
+        while True:
+            size = [self.choice(SIDES) for _ in range(3)]
+            if np.prod(size) <= MOST_VOXELS:
+                return size
+
+    def colors(self):
+        stops = self.rising(self.randint(2, 6), self.number(0, 1))
+        return [[stop, "#" + "".join(self.choices("0123456789abcdef", k=self.choice([3, 4, 6, 8])))] for stop in stops]
+
+    def preset(self):
+        form = self.choices(["field", "channels", "colors", "vector"], [5, 1, 1, 2])[0]
+        if form == "channels":
+            preset = {"channels": [self.field(1) for _ in range(self.randint(1, 4))]}
+            preset |= self.some(0.5, seed=self.new_seed)
+        else:
+            preset = self.field_object(0)
+            preset |= self.some(form == "colors", colors=self.colors)
+            preset |= self.some(form == "vector", vector=self.pick("volume.vector"))
+        count = len(preset["channels"]) if form == "channels" else 1 if form == "field" else 4
+        formats = [name for name, (channels, _) in FORMATS.items() if channels >= count]
+        packed = {"path": "packed.ktx2"} | self.some(0.5, mips=self.flag, flip_y=self.flag)
+        exact = {"path": "exact.raw", "format": next(name for name in formats if name.endswith("32f"))}
+        preset |= self.some(0.6, tile=lambda: self.choice([True, False, *AXES]), format=lambda: self.choice(formats))
+        return preset | {"size": self.size(), "outputs": [exact, packed]}
+
+    def split(self, node):
+        """The same preset, with some of its fields moved into presets of their own."""
+        if isinstance(node, list):
+            return [self.split(child) for child in node]
+        if not isinstance(node, dict):
+            return node
+        node = {key: self.split(child) for key, child in node.items()}
+        if not node.keys() & KINDS or self.random() < 0.7:
+            return node
+        beside = {key: node.pop(key) for key in ("outputs", "seed", "invert", "warp", "tile") if key in node}
+        self.files += 1
+        return {"preset": write_json(self.folder / f"included-{self.files}.json", node).name, **beside}
