@@ -16,7 +16,7 @@
  *     nb_shake_update(&shake, dt);
  *     draw_world(nb_camera_view(&camera, nb_shake_offset(&shake).translation));
  *
- * All parts work alike:
+ * Shake, camera, squash, freeze and sway work alike:
  *
  * - nb_*_defaults() gives settings to start from, so 0 never means "default". Its `unit` is the length of a tile or a
  *   metre in your coordinates, and multiplies every default that is marked "units" below.

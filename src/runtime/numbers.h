@@ -59,7 +59,13 @@ static inline double nb_ease(double value, double goal, float rate, float dt) {
     return goal + nb_flush((value - goal) * exp(-(double)nb_amount(rate) * dt));
 }
 
-/* nb_volume_sample() for a channel that the volume has. 2^32 spans the volume, so that overflow repeats it. */
-float nb_volume_sample_fixed(const nb_volume *volume, int channel, const uint32_t point[3]);
+/* A texture coordinate in which 2^32 spans the volume, so that overflow repeats it. */
+typedef struct {
+    uint32_t along[3];
+} nb_fixed_point;
+
+/* nb_volume_sample() at up to NB_MOST_POINTS points, for a channel that the volume has. */
+enum { NB_MOST_POINTS = 6 };
+void nb_volume_gather(const nb_volume *volume, int channel, const nb_fixed_point *points, int count, float *values);
 
 #endif

@@ -42,17 +42,17 @@ static void sample_volume(const nb_volume *volume, const uint32_t seeds[CHANNELS
                                                  {0.5623, -0.2153, 0.7984}, {0.7321, -0.6180, -0.2865},
                                                  {0.1892, 0.8844, -0.4267}, {-0.4655, -0.3027, 0.8317}};
     static const uint32_t times[3] = {NB_TIMES_X, NB_TIMES_Y, NB_TIMES_Z};
-    uint32_t leg = (uint32_t)(phase / 32), points[CHANNELS][3];
+    uint32_t leg = (uint32_t)(phase / 32);
+    nb_fixed_point points[CHANNELS];
     double progress = phase / 32 - leg, distance = phase / 4 * NB_TWO_TO_32;
     for (int i = 0; i < CHANNELS; i++) {
         uint32_t from = nb_mix(seeds[i] + leg), way = nb_mix(seeds[i] + leg + 1) - from;
         for (int axis = 0; axis < 3; axis++) {
             double moved = headings[i][axis] * distance + (int32_t)(way * times[axis]) * progress;
-            points[i][axis] = from * times[axis] + (uint32_t)(int64_t)moved;
+            points[i].along[axis] = from * times[axis] + (uint32_t)(int64_t)moved;
         }
     }
-    for (int i = 0; i < CHANNELS; i++)
-        values[i] = nb_volume_sample_fixed(volume, 0, points[i]);
+    nb_volume_gather(volume, 0, points, CHANNELS, values);
 }
 
 /* ---- Shake ------------------------------------------------------------------------------------------------------ */

@@ -157,19 +157,27 @@ static inline float sample_row(const uint8_t *row, nb_texel_type type, neighbour
     return nb_weigh(read_wide(row + x.first, type), read_wide(row + x.second, type), x.weight);
 }
 
-float nb_volume_sample_fixed(const nb_volume *volume, int channel, const uint32_t point[3]) {
+/* All places are worked out before any voxel is read, so that the waits for memory overlap. */
+void nb_volume_gather(const nb_volume *volume, int channel, const nb_fixed_point *points, int count, float *values) {
     const nb_volume_layout *layout = &volume->layout;
     nb_texel_type type = layout->type;
     size_t stride = texel_bytes(type) * (size_t)layout->channels;
-    neighbours x = neighbours_of(point[0], layout->width, stride);
-    neighbours y = neighbours_of(point[1], layout->height, stride * layout->width);
-    neighbours z = neighbours_of(point[2], layout->depth, stride * layout->width * layout->height);
+    neighbours x[NB_MOST_POINTS], y[NB_MOST_POINTS], z[NB_MOST_POINTS];
+    for (int i = 0; i < count; i++) {
+        x[i] = neighbours_of(points[i].along[0], layout->width, stride);
+        y[i] = neighbours_of(points[i].along[1], layout->height, stride * layout->width);
+        z[i] = neighbours_of(points[i].along[2], layout->depth, stride * layout->width * layout->height);
+    }
     const uint8_t *start = volume->voxels + texel_bytes(type) * (size_t)channel;
-    const uint8_t *front = start + z.first, *back = start + z.second;
-    float value = nb_weigh(
-        nb_weigh(sample_row(front + y.first, type, x), sample_row(front + y.second, type, x), y.weight),
-        nb_weigh(sample_row(back + y.first, type, x), sample_row(back + y.second, type, x), y.weight), z.weight);
-    return type == NB_TEXEL_UNORM8 ? value / 255 : type == NB_TEXEL_UNORM16 ? value / 65535 : value;
+    float whole = type == NB_TEXEL_UNORM8 ? 255.0f : type == NB_TEXEL_UNORM16 ? 65535.0f : 1.0f;
+    for (int i = 0; i < count; i++) {
+        const uint8_t *front = start + z[i].first, *back = start + z[i].second;
+        float top = nb_weigh(sample_row(front + y[i].first, type, x[i]), sample_row(back + y[i].first, type, x[i]),
+                             z[i].weight);
+        float bottom = nb_weigh(sample_row(front + y[i].second, type, x[i]), sample_row(back + y[i].second, type, x[i]),
+                                z[i].weight);
+        values[i] = nb_weigh(top, bottom, y[i].weight) / whole;
+    }
 }
 
 /* A NaN, or a coordinate too large to have a fraction, counts as 0. */
@@ -180,6 +188,8 @@ static uint32_t to_fixed(double u) {
 float nb_volume_sample(const nb_volume *volume, int channel, double u, double v, double w) {
     if (!volume->voxels || channel < 0 || channel >= volume->layout.channels)
         return volume->voxels && channel == 3 ? 1.0f : 0.0f;
-    const uint32_t point[3] = {to_fixed(u), to_fixed(v), to_fixed(w)};
-    return nb_volume_sample_fixed(volume, channel, point);
+    nb_fixed_point point = {{to_fixed(u), to_fixed(v), to_fixed(w)}};
+    float value;
+    nb_volume_gather(volume, channel, &point, 1, &value);
+    return value;
 }
