@@ -201,6 +201,7 @@ ALLOCATING = {
     "convert": "convert in.raw --size 3 -o new{z}.png --layout slices",
     "info": "info in.png presets/a.json --json",
     "init": "init shield new",
+    "shake": "shake --volume in.png --trauma 1@0.5 -o new.csv -o new.svg",
 }
 
 
