@@ -156,11 +156,12 @@ static void paths_agree_with_dead_zone_and_look_ahead(void **state) {
 }
 
 /* A target that reverses at once, in the middle of a 40 ms frame, goes 0.18 units further than any frame shows. */
-static void a_turn_between_frames_costs_no_more_than_the_unseen_distance(void **state) {
+static void a_turn_between_frames_costs_little(void **state) {
     (void)state;
+    const double most[] = {0.18, 0.06, 0.13};
     for (size_t f = 0; f < NB_COUNT(follows); f++)
         for (int delay = 0; delay < 40; delay++)
-            assert_between(spread_of_paths(follows[f], delay / 240.0, 0), 0, 9 * 0.040 / 2);
+            assert_between(spread_of_paths(follows[f], delay / 240.0, 0), 0, most[f]);
 }
 
 static void a_steady_target_stands_still_on_screen(void **state) {
@@ -329,7 +330,7 @@ int main(void) {
         cmocka_unit_test(the_camera_lags_alike_at_every_frame_rate),
         cmocka_unit_test(following_matches_numerical_integration),
         cmocka_unit_test(paths_agree_with_dead_zone_and_look_ahead),
-        cmocka_unit_test(a_turn_between_frames_costs_no_more_than_the_unseen_distance),
+        cmocka_unit_test(a_turn_between_frames_costs_little),
         cmocka_unit_test(a_steady_target_stands_still_on_screen),
         cmocka_unit_test(the_camera_rests_inside_the_dead_zone),
         cmocka_unit_test(a_dead_zone_can_have_one_side),
