@@ -70,6 +70,13 @@ bool nb_watch_end_reading(nb_watch *watch, const nb_strings *paths, nb_error *er
     return true;
 }
 
+bool nb_watch_list(const nb_watch *watch, nb_strings *paths, nb_error *error) {
+    for (size_t i = 0; i < watch->count; i++)
+        if (!nb_strings_add_once(paths, watch->files[i].path, error))
+            return false;
+    return true;
+}
+
 bool nb_watch_changed(nb_watch *watch) {
     bool differs = false, settled = true;
     for (size_t i = 0; i < watch->count; i++) {

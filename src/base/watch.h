@@ -23,6 +23,9 @@ typedef struct {
 void nb_watch_begin_reading(nb_watch *watch);
 bool nb_watch_end_reading(nb_watch *watch, const nb_strings *paths, nb_error *error);
 
+/* Adds the paths that are watched to a list. */
+bool nb_watch_list(const nb_watch *watch, nb_strings *paths, nb_error *error);
+
 /* True once a file differs from what was read, and all are as the call before this one saw them. So a save in several
  * steps counts once, when it is done. */
 bool nb_watch_changed(nb_watch *watch);

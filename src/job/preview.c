@@ -3,12 +3,15 @@
 #include "base/checked.h"
 #include "base/memory.h"
 #include "base/path.h"
+#include "format/raw.h"
+#include "format/sheet.h"
 #include "job/report.h"
 #include "preview/animation.h"
 #include "preview/contact_sheet.h"
 #include "preview/page.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static const struct {
     const char *extension;
@@ -64,6 +67,8 @@ static bool choose_output(nb_preview *preview, nb_error *error) {
                        "%s: a contact sheet needs --seeds, such as --seeds 1..16; noisebake convert makes a sheet of "
                        "all slices",
                        preview->path);
+    if (kind == NB_PREVIEW_CONTACT_SHEET && strstr(preview->path, NB_SLICE_MARK))
+        return nb_fail(error, NB_USAGE, "%s: a contact sheet is one file, so its name has no {z}", preview->path);
     return true;
 }
 
@@ -166,6 +171,16 @@ static bool list_settings(const nb_subject *subject, nb_strings *settings, nb_er
     return !subject->has_seed || nb_strings_take(settings, nb_format_string(error, "seed=%u", subject->seed), error);
 }
 
+/* A bake that fails stops short of some files, and any of them may be the one that mends it: those of earlier bakes,
+ * and the description that a raw file lacks. */
+static bool watch_files(nb_watch *watch, nb_strings *files, bool failed, nb_error *error) {
+    for (size_t i = 0, count = files->count; failed && i < count; i++)
+        if (!nb_path_has_extension(files->items[i], ".json") &&
+            !nb_strings_take(files, nb_format_string(error, "%s" NB_DESCRIPTION_SUFFIX, files->items[i]), error))
+            return false;
+    return (!failed || nb_watch_list(watch, files, error)) && nb_watch_end_reading(watch, files, error);
+}
+
 static void copy_diagnostics(const nb_diagnostics *from, nb_diagnostics *to) {
     for (size_t i = 0; i < from->count; i++) {
         const nb_diagnostic *item = &from->items[i];
@@ -197,7 +212,7 @@ void nb_preview_bake(nb_preview *preview, size_t subject) {
     job.feed = listed ? nb_feed_open(baked->path, &job.context) : NULL;
     if (job.feed)
         take_feed(baked, &job, &limits);
-    if (!listed || (watch && !nb_watch_end_reading(watch, &files, &error)))
+    if (!listed || (watch && !watch_files(watch, &files, job.diagnostics.status != NB_OK, &error)))
         nb_job_fail(&job.context, (nb_place){0}, &error);
 
     /* In place of nb_job_end(), which would tell the diagnostics and drop them. */

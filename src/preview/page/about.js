@@ -29,10 +29,9 @@ function describeSize(size) {
 }
 
 /** @param {VolumeData} volume */
-function describeVolume(volume) {
+function describeTiling(volume) {
   const tiled = [...AXES].filter((_, axis) => volume.tile[axis]);
-  const tiling = tiled.length ? `tiles on ${tiled.join(", ")}` : "does not tile";
-  return { facts: `${describeSize(volume.fullSize)} · ${volume.format}`, tiling };
+  return tiled.length ? `tiles on ${tiled.join(", ")}` : "does not tile";
 }
 
 /** @param {number} share */
@@ -112,9 +111,9 @@ function showAbout(article, { name, preset, settings, errors, warnings, volume }
   part(".facts").hidden = part(".histogram").hidden = !volume;
   part(".shrunk").hidden = !volume || describeSize(volume.size) === describeSize(volume.fullSize);
   if (!volume) return;
-  const { facts, tiling } = describeVolume(volume);
+  const facts = `${describeSize(volume.fullSize)} · ${volume.format}`;
   // Most volume files do not say how they tile.
-  part(".facts").textContent = preset === null ? facts : `${facts} · ${tiling}`;
+  part(".facts").textContent = preset === null ? facts : `${facts} · ${describeTiling(volume)}`;
   part(".shrunk").textContent =
     `Shrunk to ${describeSize(volume.size)} to fit the page, so fine detail is averaged away. ` +
     "The histogram is of the whole volume.";

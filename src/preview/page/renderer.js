@@ -101,7 +101,7 @@ class Renderer {
     this.bind(volume);
 
     const sources = shownChannels(volume, settings.channels);
-    const longest = Math.max(...volume.size);
+    const diagonal = Math.hypot(...volume.size);
     const uniforms = {
       mixer: [0, 1, 2, 3].flatMap((channel) => sources.map((source) => Number(source === channel))),
       solid: [Number(sources[3] < 0)],
@@ -111,9 +111,9 @@ class Renderer {
       contrast: [settings.contrast],
       repeats: [settings.repeats],
       camera: Renderer.camera(settings.yaw, settings.pitch),
-      box: volume.size.map((side) => Math.max((0.5 * side) / longest, 0.02)),
+      box: volume.size.map((side) => Math.max((0.87 * side) / diagonal, 0.02)),
       size: volume.size,
-      aspect: [width / height],
+      pixel: [1 / width],
       threshold: [settings.threshold],
       density: [settings.density],
     };

@@ -2,7 +2,7 @@
 uniform mat3 camera; // right, up and back
 uniform vec3 box;    // half of each side
 uniform vec3 size;   // in voxels
-uniform float aspect;
+uniform float pixel; // as a share of the canvas, which is square
 uniform float threshold;
 uniform float density;
 
@@ -20,7 +20,7 @@ float strength(vec4 shown) {
 }
 
 vec3 normalAt(vec3 point) {
-    float reach = 3.0 * box.x / size.x, here = strength(shownInBox(point));
+    float reach = 3.0 * min(box.x / size.x, min(box.y / size.y, box.z / size.z)), here = strength(shownInBox(point));
     vec3 slope;
     for (int axis = 0; axis < 3; axis++)
         slope[axis] = here - strength(shownInBox(point + mat3(reach)[axis]));
@@ -31,11 +31,11 @@ vec3 normalAt(vec3 point) {
 float edgeAt(vec3 point) {
     vec3 gap = box - abs(point);
     float middle = max(min(gap.x, gap.y), min(max(gap.x, gap.y), gap.z));
-    return 1.0 - smoothstep(0.001, 0.005, middle);
+    return 1.0 - smoothstep(0.0, 1.6 * pixel * DISTANCE / FOCAL_LENGTH, middle);
 }
 
 void main() {
-    vec2 screen = (uv - 0.5) * vec2(aspect, -1.0) / min(aspect, 1.0);
+    vec2 screen = (uv - 0.5) * vec2(1.0, -1.0);
     vec3 eye = camera[2] * DISTANCE, ray = normalize(camera * vec3(screen, -FOCAL_LENGTH));
     vec3 toPlanes = abs(box / ray), toCenter = -eye / ray;
     vec3 entries = toCenter - toPlanes, exits = toCenter + toPlanes;
@@ -44,7 +44,7 @@ void main() {
     if (near >= far)
         return;
 
-    vec3 face = -sign(ray) * step(near, entries), light = normalize(camera * vec3(-0.45, 0.75, 0.5));
+    vec3 face = -sign(ray) * step(near, entries), light = normalize(camera * vec3(-0.45, 0.55, 0.7));
     int steps = int(ceil((far - near) * 128.0));
     float stride = (far - near) / float(steps);
     // A different start for each pixel turns the steps' bands into fine grain.

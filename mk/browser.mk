@@ -1,0 +1,36 @@
+# `make browser-test`: the preview page, three.js and the example shader in Chromium, which CHROMIUM or PATH names.
+# `make lint-js`: prettier, eslint and tsc. Both get their tools from npm; the program needs none of this.
+
+.PHONY: browser-test lint-js format-js
+
+# Node.js from elsewhere conflicts with Debian's packages.
+NODE_PACKAGES := $(if $(shell command -v node),,nodejs) $(if $(shell command -v npm),,npm)
+PACKAGES_browser-test += $(NODE_PACKAGES) chromium glslang-tools
+PACKAGES_lint-js += $(NODE_PACKAGES)
+PACKAGES_lint += $(NODE_PACKAGES)
+
+NODE_MODULES := tests/browser/node_modules
+NODE_TOOLS := $(NODE_MODULES)/.package-lock.json
+WEB_FILES = $(foreach extension,js html css,$(call find_files,*.$(extension)))
+PRETTIER = $(NODE_MODULES)/.bin/prettier --log-level warn --print-width 120
+
+$(NODE_TOOLS): tests/browser/package.json tests/browser/package-lock.json | $(filter setup,$(MAKECMDGOALS))
+	cd tests/browser && npm ci --ignore-scripts --no-audit --no-fund --loglevel error
+
+# One file at a time: software WebGL takes every core.
+browser-test: $(PROGRAM) $(NODE_TOOLS)
+	@set -e; for test in tests/browser/*.test.js; do echo "$$test"; \
+		NOISEBAKE_BUILD=$(abspath $(BUILD)) node --test-reporter spec "$$test"; done
+
+lint: lint-js
+
+lint-js: $(NODE_TOOLS)
+	$(PRETTIER) --check $(WEB_FILES)
+	$(NODE_MODULES)/.bin/eslint --config tests/browser/eslint.config.js --max-warnings 0 $(filter %.js,$(WEB_FILES))
+	$(NODE_MODULES)/.bin/tsc --allowJs --checkJs --noEmit --strict --target es2022 --lib es2022,dom,dom.iterable \
+		--skipLibCheck $(wildcard src/preview/page/*.js)
+
+format: format-js
+
+format-js: $(NODE_TOOLS)
+	$(PRETTIER) --write $(WEB_FILES)
