@@ -75,6 +75,7 @@ static void read_head(png_decoder *decoder) {
     png_set_crc_action(png, PNG_CRC_ERROR_QUIT, PNG_CRC_ERROR_QUIT);
     png_set_benign_errors(png, 0);
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1); /* no text or profile is ever unpacked */
+    png_set_chunk_malloc_max(png, 0);                                   /* so an editor's metadata may be any size */
     png_read_info(png, decoder->png_info);
 
     png_set_expand(png);

@@ -94,6 +94,12 @@ def test_our_png_survives_an_optimiser_and_an_editor(tmp_path):
     assert same_bits(read(resized, "--input-size", "10x3x4"), VOXELS.repeat(2, axis=2))
 
 
+def test_an_editors_metadata_may_be_any_size(tmp_path):
+    metadata = foreign.chunk(b"iTXt", b"XML:com.adobe.xmp" + bytes(9 << 20))
+    path = saved(tmp_path / "v.png", foreign.png(foreign.sheet(VOXELS, 4), 8, 0, before=metadata))
+    assert same_bits(read(path, "--input-size", "5x3x4"), VOXELS)
+
+
 def test_a_sequence_of_images_from_another_tool(tmp_path):
     for z, image in enumerate(VOXELS):
         Image.fromarray(image[..., 0]).save(tmp_path / f"frame{z + 1:04}.png")
