@@ -218,11 +218,12 @@ static void put_including_object(unsigned owners) {
         const nb_kind *kind = nb_kind_named(key->name);
         if (nb_key_in(key->name, owners) != key || (kind && kind->owners != NB_IN_CHANNELS))
             continue;
+        bool removable = !kind && strcmp(key->name, "preset") != 0;
         put("'%s':{'anyOf':[", key->name);
         for (const nb_key *row = key; row->name; row++)
             if (row->owners & owners && strcmp(row->name, key->name) == 0)
                 put_reference(row);
-        put("%s]},", kind || strcmp(key->name, "preset") == 0 ? "" : "{'type':'null'}");
+        put("%s]},", removable ? "{'type':'null'}" : "");
     }
     put("},");
     put_conflicts(owners);

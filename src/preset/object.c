@@ -76,7 +76,7 @@ static void merge_layer(nb_loader *loader, nb_object *object, int layer, bool to
             continue;
         *first = node;
         if (node->type == NB_JSON_NULL && !includes && !node->document->setting && !node->refused)
-            nb_refuse(loader, node, "null is no value; leave the key out to get its default");
+            nb_refuse(loader, node, "null is no value; give one, or leave the key out");
         if ((layer == 0 || is_inherited(node->name, top_level)) && !nb_object_member(object, node->name))
             object->members[object->member_count++] =
                 (nb_member){node, NULL, &object->layers[layer].trail, node->document->setting ? 0 : layer + 1};

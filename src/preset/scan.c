@@ -370,6 +370,8 @@ static bool scan_text(scanner *s) {
         return false;
     if (!s->document->setting && *s->at == 0)
         return fail(s, s->position, "the file is empty; the smallest preset is {\"noise\": \"simplex\"}");
+    if (strncmp(s->at, "```", 3) == 0)
+        return fail(s, s->position, "a Markdown code fence; keep only the JSON between the ``` lines");
     if (!s->document->setting && *s->at != '{')
         return unexpected(s, "the '{' that starts a preset");
     if (!scan_value(s, s->position, false))

@@ -47,6 +47,7 @@ SYNTAX = [
     (noise('"comment": "‸\\ud800"'), "comment: \\ud800 is not a character"),
     ('‸{"noise": "simplex"\n', "this '{' is never closed"),
     ("‸[1, 2]", "expected the '{' that starts a preset"),
+    ('‸```json\n{"noise": "value"}\n```', "a Markdown code fence"),
     ("‸", "the file is empty"),
     ("// nothing\n‸", "the file is empty"),
 ]
