@@ -1,8 +1,11 @@
 """`preset` fields and --set give what the same keys give when written out in one file."""
 
+import itertools
+
 import numpy as np
 import pytest
 from support import run, write_raw
+from support.faults import INJECTED, run_faulty, snapshot
 from support.presets import baked, errors, save, unmark
 
 SIZE = {"size": [8, 6, 4]}
@@ -200,3 +203,18 @@ def test_set_outputs(folder):
 def test_a_wrong_set_is_named(folder, setting, status, message):
     (error,) = errors(folder, use("pair"), "--set", setting, status=status)
     assert error.text.startswith(f"--set {setting}: {message}")
+
+
+@pytest.mark.parametrize("mistakes, status", [({}, 0), ({"zzz": 1, "fold": "x", "top": {"preset": "p.json"}}, 3)])
+def test_any_allocation_may_fail_while_reading(folder, mistakes, status):
+    save(folder, {"p.json": use("blend", colors=RAMP, **mistakes)})
+    arguments = ["bake", "p.json", "-o", "p.ktx2", "-j1", *flags("base.scale=1,2,1 warp={by:0.5,amount:1}")]
+    run(*arguments, status=status, cwd=folder)
+    expected = snapshot(folder)
+    for index in itertools.count(1):
+        result = run_faulty(arguments, {"FAIL_ALLOCATION": index}, cwd=folder)
+        assert result.returncode == status or (result.returncode == 4 and "memory" in result.stderr), result.stderr
+        assert snapshot(folder) == expected
+        if INJECTED not in result.stderr:
+            break
+    assert index > 1

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from support import run, write_json
+from support.faults import snapshot
 
 ERROR = re.compile(r"(?P<file>.*?)(?::(?P<line>\d+):(?P<column>\d+))?: error: (?P<text>.*)")
 
@@ -24,10 +25,6 @@ def save(folder, files):
             path.write_bytes(content.encode() if isinstance(content, str) else content)
         else:
             write_json(path, content)
-
-
-def snapshot(folder):
-    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
 
 
 def baked(folder, content, *flags):
