@@ -245,9 +245,9 @@ def test_loop_of_links_is_an_error():
 @pytest.mark.parametrize("kind", ["folder", "pipe", "device"])
 @pytest.mark.parametrize("key", ["file", "preset", "argument"])
 def test_input_that_is_no_regular_file_is_refused(tmp_path, kind, key):
-    path = tmp_path / "in.ktx2"
+    path = tmp_path / ("in.json" if key == "preset" else "in.ktx2")
     {"folder": os.mkdir, "pipe": os.mkfifo, "device": lambda link: os.symlink("/dev/zero", link)}[kind](path)
-    arguments = ["info", path] if key == "argument" else ["bake", preset("a", {key: "../in.ktx2"})]
+    arguments = ["info", path] if key == "argument" else ["bake", preset("a", {key: f"../{path.name}"})]
     assert f"is a {kind}" in run(*arguments, status=4).stderr
 
 
