@@ -1,6 +1,6 @@
 # `make install`, `make uninstall`, `make dist` and `make deb`. docs/install.md describes them.
 
-.PHONY: install uninstall man dist deb package-test
+.PHONY: install uninstall man dist deb record-release package-test
 
 PACKAGES_deb += dpkg-dev
 PACKAGES_package-test += $(PACKAGES_deb) cmake ninja-build git man-db python3-pytest python3-pytest-xdist python3-numpy
@@ -37,6 +37,10 @@ dist:
 
 deb: all $(MAN_PAGE)
 	@$(call settings,VERSION BUILD) sh packaging/deb.sh
+
+# See docs/compatibility.md.
+record-release: all
+	NOISEBAKE_BUILD=$(abspath $(BUILD)) PYTHONPATH=tests $(PYTHON) -B -m support.released
 
 package-test: all $(MAN_PAGE)
 	$(PYTEST) -n auto tests/package $(TESTS)

@@ -7,15 +7,15 @@
 cmake_policy(PUSH)
 cmake_policy(VERSION 3.20)
 
-# Under the new policy CMake rewrites a depfile for Ninja and drops the escapes of # and $, so that a bake with one of
-# them in a path would run in every build. Under the old one Ninja reads the depfile as the program wrote it.
+# Under the new policy CMake rewrites a depfile for Ninja. Older versions drop the escapes of # and $ as they do, so that
+# a bake with one of them in a path would run in every build. Under the old policy Ninja reads what the program wrote.
 function(_noisebake_keep_depfile)
   set(CMAKE_WARN_DEPRECATED OFF)
-  if(CMAKE_VERSION VERSION_LESS 5)
-    cmake_policy(SET CMP0116 OLD)
-  endif()
+  cmake_policy(SET CMP0116 OLD)
 endfunction()
-_noisebake_keep_depfile()
+if(CMAKE_VERSION VERSION_LESS 4.4)
+  _noisebake_keep_depfile()
+endif()
 
 function(noisebake_bake target)
   cmake_parse_arguments(PARSE_ARGV 1 bake "EXCLUDE_FROM_ALL" "PRESET" "OUTPUTS;OPTIONS;DEPENDS")

@@ -1,0 +1,44 @@
+"""The promises of docs/compatibility.md: what earlier releases wrote still opens, and their names still exist."""
+
+import json
+
+import numpy as np
+import pytest
+
+from support import FORMATS, read_raw, run
+from support.released import DEPTH, FILES, HEIGHT, RELEASED, WIDTH, convert_to, public_names, source_voxels
+
+FIRST = RELEASED / "1.0.0"
+RELEASES = sorted({FIRST, *RELEASED.glob("*/")})
+PATHS = [folder / name for folder in RELEASES for name in FILES if (folder / name.replace("{z}", "000")).exists()]
+
+
+def name_of(path):
+    return str(path.relative_to(RELEASED))
+
+
+def test_no_released_file_is_left_out():
+    tested = {path.with_name(path.name.replace("{z}", f"{z:03}")) for path in PATHS for z in range(DEPTH)}
+    assert {path for path in RELEASED.glob("*/*") if path.suffix not in (".txt", ".json")} == tested
+    assert {path.name for path in PATHS} == FILES.keys()
+
+
+@pytest.mark.parametrize("path", PATHS, ids=name_of)
+def test_a_released_file_opens(tmp_path, path):
+    format, flags = FILES[path.name]
+    values, dtype = source_voxels(format).astype(float), np.dtype(FORMATS[format][1])
+    expected = (values if dtype.kind == "f" else np.floor(values * np.iinfo(dtype).max + 0.5)).astype(dtype)
+    run("convert", path, "-o", tmp_path / "read.raw")
+    np.testing.assert_array_equal(read_raw(tmp_path / "read.raw"), expected)
+
+    (info,) = json.loads(run("info", path, "--json").stdout)
+    levels = 3 if "--mips" in flags else 1
+    assert (info["size"], info["format"], info["mip_levels"]) == ([WIDTH, HEIGHT, DEPTH], format, levels)
+    convert_to(path, path.name, tmp_path, "--check")  # which reads the smaller levels too
+
+
+@pytest.mark.parametrize("folder", RELEASES, ids=name_of)
+def test_no_public_name_has_gone(folder):
+    released = set((folder / "names.txt").read_text().splitlines())
+    assert {"command bake", "flag bake -o", 'key noise.noise "worley"', "function nb_shake_add"} <= released
+    assert released - public_names() == set()
