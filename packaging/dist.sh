@@ -7,11 +7,9 @@ date=$(sh packaging/source-date.sh)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
-# Outside a checkout, this leaves out what .gitignore would.
-if [ -e .git ]; then
-    git ls-files -z >"$work/files"
-else
-    find . \( -path ./build -o -path "./$BUILD" -o -path './examples/*/build' -o -path './out/[!.]*' \
+# Outside a checkout, or where git is missing or will not read it, find leaves out what .gitignore would.
+if ! { [ -e .git ] && git ls-files -z >"$work/files"; }; then
+    find . \( -name .git -o -path ./build -o -path "./$BUILD" -o -path './examples/*/build' -o -path './out/[!.]*' \
         -o -name node_modules -o -name __pycache__ -o -name '.*_cache' \) -prune \
         -o ! -type d -printf '%P\0' >"$work/files"
 fi

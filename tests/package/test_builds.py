@@ -109,6 +109,21 @@ def test_bakes_that_read_each_other_across_folders(tmp_path, prefix, generator):
     run("bake", ROOT / "presets" / "shield.json", "--set", "size=[8,8,4]", "-o", build / "extra.ktx2", "--check")
 
 
+def test_with_if_changed_ninja_skips_what_follows_from_an_unchanged_output(tmp_path, prefix):
+    write_json(tmp_path / "first.json", {"size": 8, "noise": "value"})
+    write_json(tmp_path / "second.json", {"size": 8, "file": "build/first.ktx2"})
+    write_project(
+        tmp_path,
+        "noisebake_bake(first PRESET first.json OUTPUTS first.ktx2 OPTIONS --if-changed)\n"
+        "noisebake_bake(second PRESET second.json OUTPUTS second.ktx2 DEPENDS first)\n",
+    )
+    configure(tmp_path, tmp_path / "build", prefix)
+    project = Project(tmp_path, ["ninja", "-C", tmp_path / "build"])
+    assert project.build() == {"first.ktx2", "second.ktx2"}
+    assert project.build_after_touching(tmp_path / "first.json") == set()
+    assert "no work to do" in call(*project.command)
+
+
 @pytest.mark.parametrize(
     "arguments, message",
     [

@@ -55,12 +55,12 @@ def unpack(tarball, folder):
 
 
 def dist(source, **options):
-    return source / call("make", "-s", "dist", cwd=source, **options).strip()
+    return source / call("make", "-s", "dist", cwd=source, **options).splitlines()[-1]
 
 
 @pytest.fixture
 def tarball(tmp_path):
-    return Path(make("dist", f"BUILD={tmp_path / 'dist'}").strip())
+    return Path(make("dist", f"BUILD={tmp_path / 'dist'}").splitlines()[-1])
 
 
 @pytest.fixture
@@ -101,7 +101,7 @@ def test_the_tarball_is_the_same_from_any_clone_and_from_itself(tmp_path, reposi
 
 @pytest.fixture
 def deb():
-    return ROOT / make("deb", umask=0o077).strip()
+    return ROOT / make("deb", umask=0o077).splitlines()[-1]
 
 
 def owner_of(library):
@@ -128,7 +128,7 @@ def test_from_the_deb(tmp_path, deb):
     assert {entry.split()[0] for entry in depends} == {owner_of(found[name]) for name in needed if name in found}
 
     first = deb.read_bytes()
-    assert (ROOT / make("deb").strip()).read_bytes() == first
+    assert (ROOT / make("deb").splitlines()[-1]).read_bytes() == first
 
 
 def test_destdir_stages_the_files_and_is_in_none_of_them(tmp_path):

@@ -4,7 +4,7 @@ NOISEBAKE_CASES sets how many, and NOISEBAKE_FIRST_CASE the first seed. A failed
 
 A step at the seam proves nothing by itself, since a preset may have steps anywhere. So tiling is shown in two halves,
 each of which holds without exception: every octave of a noise is continuous across the border, and nothing that is
-built on the noises can tell where the border is. Ramps, shapes off the centre and files tile only if the user sees to it.
+built on the noises can tell where the border is. Whether a shape or a file tiles is up to the user.
 """
 
 import copy
