@@ -15,7 +15,7 @@ DOCDIR = $(DATADIR)/doc/noisebake
 
 MAN_PAGE := $(BUILD)/noisebake.1
 # A cross build names an emulator here, since the man page is made from the program's help.
-EMULATOR ?=
+RUNNER ?=
 
 # A path as one word of the shell, whatever it holds.
 quote = '$(subst ','\'',$(1))'
@@ -25,7 +25,7 @@ INSTALL_SETTINGS = $(call settings,VERSION BUILD DESTDIR PREFIX BINDIR LIBDIR IN
 man: $(MAN_PAGE)
 
 $(MAN_PAGE): $(PROGRAM) packaging/man.sh packaging/man.awk packaging/noisebake.1.in
-	sh packaging/man.sh $(VERSION) $(EMULATOR) $(PROGRAM) > $@
+	sh packaging/man.sh $(VERSION) $(RUNNER) $(PROGRAM) > $@
 
 install: all $(MAN_PAGE)
 

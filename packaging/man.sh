@@ -1,5 +1,5 @@
 #!/bin/sh
-# usage: man.sh VERSION [EMULATOR...] PROGRAM    Prints the man page: a template, filled with the program's own help.
+# usage: man.sh VERSION [RUNNER...] PROGRAM    Prints the man page: a template, filled with the program's own help.
 set -eu
 version=$1
 shift

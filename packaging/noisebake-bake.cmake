@@ -25,6 +25,8 @@ function(noisebake_bake target)
     message(FATAL_ERROR "noisebake_bake(${target}) needs a PRESET and OUTPUTS")
   elseif(bake_OUTPUTS MATCHES "{z}")
     message(FATAL_ERROR "noisebake_bake(${target}): each output must be one file, so {z} cannot stand in its name")
+  elseif(CMAKE_VERSION VERSION_LESS 3.25 AND NOT CMAKE_GENERATOR MATCHES "Ninja")
+    message(FATAL_ERROR "noisebake_bake(${target}) needs Ninja or CMake 3.25: older Makefiles can miss a changed input")
   endif()
 
   # The depfile must name the outputs as its reader does: from the reader's folder, if they lie in there.
