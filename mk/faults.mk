@@ -1,7 +1,7 @@
 # The program once more, with tests/faults/faults.c between it and the system.
 
 FAULTY_PROGRAM := $(BUILD)/tests/noisebake-faulty
-FAULTY_CALLS := open64 pwrite64 linkat mkdir rename renameat2 pthread_create nb_seconds nb_memory_available
+FAULTY_CALLS := open64 pwrite64 linkat mkdir rename pthread_create nb_seconds nb_memory_available
 
 PACKAGES_test += make ninja-build
 

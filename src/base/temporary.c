@@ -152,24 +152,11 @@ bool nb_temporary_reopen(nb_temporary *file) {
     return file->descriptor >= 0;
 }
 
-/* Renaming over a file makes ext4 start writing the new one to disk on the spot, which takes longer than all our writes
- * together. Swapping the two is just as atomic and does not. The target comes first, so that the last that a file
- * watcher hears of it is its arrival. */
-static bool replace(const char *name, const char *target) {
-#ifdef RENAME_EXCHANGE
-    if (renameat2(AT_FDCWD, target, AT_FDCWD, name, RENAME_EXCHANGE) == 0) {
-        if (unlink(name) == 0)
-            return true;
-        /* A folder has taken the target's place since we looked. It goes back, and rename() says why not. */
-        renameat2(AT_FDCWD, target, AT_FDCWD, name, RENAME_EXCHANGE);
-    }
-#endif
-    return rename(name, target) == 0;
-}
-
+/* Renaming over a file makes ext4 put the new one's data on disk before its name. Swapping the two would save those few
+ * milliseconds, but a power cut could then leave an empty target that looks up to date. */
 bool nb_temporary_rename(nb_temporary *file, const char *target) {
     nb_hold_signals();
-    bool renamed = replace(file->name, target);
+    bool renamed = rename(file->name, target) == 0;
     if (renamed)
         forget_name(file);
     nb_release_signals();

@@ -153,9 +153,7 @@ nb_octave nb_noise_octave(const nb_noise_def *def, int octave);
 /* What `even_contrast` multiplies an octave by at a z position, in boxes. */
 float nb_even_contrast_gain(nb_noise_type type, const nb_lattice *lattice, double z);
 
-/* One octave in [-1, 1], at a position in boxes, without its amplitude. */
-float nb_value_octave(const nb_lattice *lattice, const double position[3]);
+/* One octave in [-1, 1], at a position in boxes, without its amplitude. Shake runs along a line of this. */
 float nb_perlin_octave(const nb_lattice *lattice, const double position[3]);
-float nb_simplex_octave(const nb_lattice *lattice, const double position[3]);
 
 #endif

@@ -108,15 +108,11 @@ static inline float cubic_octave(const nb_lattice *lattice, const double positio
     return blend(planes[0], planes[1], nb_fade(z[0].distance)) * NB_UNIT;
 }
 
-float nb_value_octave(const nb_lattice *lattice, const double position[3]) {
-    return cubic_octave(lattice, position, false);
-}
-
 float nb_perlin_octave(const nb_lattice *lattice, const double position[3]) {
     return cubic_octave(lattice, position, true) * NB_PERLIN_SCALE;
 }
 
-float nb_simplex_octave(const nb_lattice *lattice, const double position[3]) {
+static float simplex_octave(const nb_lattice *lattice, const double position[3]) {
     const nb_simplex_form *form = nb_simplex_form_of(lattice->turned);
     int64_t first = nb_simplex_first_sheet(lattice, position[2]);
     float sum = 0;
@@ -197,8 +193,8 @@ float nb_noise_sample(const nb_noise *noise, double u, double v, double w) {
         const nb_lattice *lattice = &noise->lattices[i];
         const double position[3] = {nb_lattice_position(lattice, 0, u), nb_lattice_position(lattice, 1, v),
                                     nb_lattice_position(lattice, 2, w)};
-        float n = noise->type == NB_NOISE_VALUE     ? nb_value_octave(lattice, position)
-                  : noise->type == NB_NOISE_SIMPLEX ? nb_simplex_octave(lattice, position)
+        float n = noise->type == NB_NOISE_VALUE     ? cubic_octave(lattice, position, false)
+                  : noise->type == NB_NOISE_SIMPLEX ? simplex_octave(lattice, position)
                   : noise->type == NB_NOISE_PERLIN  ? nb_perlin_octave(lattice, position)
                                                     : worley_octave(noise, lattice, position);
         if (noise->even_contrast)

@@ -4,7 +4,7 @@
  *   FAIL_THREAD=n        the nth thread does not start
  *   FAIL_DISK=n          the nth call that needs room on the disk fails with ENOSPC
  *   SIGNAL=s SIGNAL_AT=n signal s is sent just before the nth call that changes the disk, renames included
- *   PLAIN_DISK=1         the file system has neither O_TMPFILE nor RENAME_EXCHANGE
+ *   PLAIN_DISK=1         the file system has no O_TMPFILE
  *   CLOCK_STEP=ms        the clock moves by this much each time it is read
  *   MEMORY=MiB           this much memory is available
  *   TELL_PEAK=1          the peak of resident memory is printed at the end
@@ -140,15 +140,6 @@ WRAP(int, mkdir, (const char *path, mode_t mode)) {
 WRAP(int, rename, (const char *from, const char *to)) {
     maybe_signal();
     return real_rename(from, to);
-}
-
-WRAP(int, renameat2, (int from_folder, const char *from, int to_folder, const char *to, unsigned flags)) {
-    if (setting("PLAIN_DISK")) {
-        errno = EINVAL;
-        return -1;
-    }
-    maybe_signal();
-    return real_renameat2(from_folder, from, to_folder, to, flags);
 }
 
 WRAP(double, nb_seconds, (void)) {

@@ -91,7 +91,7 @@ def test_files_scale_and_repeat(tmp_path, field, scale, source):
     assert close(field({"file": "source.raw", "channel": "g", "scale": scale}), expected)
 
 
-@pytest.mark.parametrize("scale", [1e-300, 1e-9, 1e9])
+@pytest.mark.parametrize("scale", [1e-300, 1e-9, 1e300])
 def test_extreme_file_scales(tmp_path, field, scale):
     voxels = np.random.default_rng(3).random((3, 5, 7), "f4")
     write_raw(tmp_path / "source.raw", voxels)
@@ -155,7 +155,7 @@ def test_adjustments_and_their_order(field):
     assert close(field({**UNCLIPPED, "equalize": True, "invert": True, "power": 2}), (1 - ranks(v)) ** 2, 1e-3)
 
 
-@pytest.mark.parametrize("power", [1e-300, 0.01, 0.4545, 2, 7.3, 300, 1e9])
+@pytest.mark.parametrize("power", [1e-300, 0.01, 0.4545, 2, 7.3, 300, 1e300])
 def test_power(tmp_path, field, power):
     values = np.concatenate([np.linspace(0, 1, 4000), np.geomspace(1e-44, 1, 2000), 1 - np.geomspace(1e-7, 0.1, 400)])
     write_raw(tmp_path / "values.raw", values.astype("f4").reshape(1, 1, -1))
@@ -238,7 +238,7 @@ def test_a_warp_keeps_the_tiling_and_survives_any_amount(field):
     assert all(seam(volume, axis) < 1.3 for axis in range(3))
     assert np.array_equal(field({**A, "warp": {"by": B, "amount": 0}}), field(A))
     for tile in (True, False):
-        assert np.isfinite(field({**A, "tile": tile, "warp": {"by": C, "amount": 1e9}})).all()
+        assert np.isfinite(field({**A, "tile": tile, "warp": {"by": C, "amount": 1e300}})).all()
 
 
 def test_colors(field):

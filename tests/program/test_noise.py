@@ -200,7 +200,7 @@ def test_tripling_the_size_keeps_the_picture(tmp_path, noise):
 
 @pytest.mark.parametrize("noise", NOISES)
 def test_extreme_settings_stay_finite(tmp_path, noise):
-    loud = bake(tmp_path, {"size": 12, "noise": noise, "amplitude": 1e9, "gain": 1, "octaves": 12})
+    loud = bake(tmp_path, {"size": 12, "noise": noise, "amplitude": 1e300, "gain": 1e300, "octaves": 3})
     assert set(np.unique(loud)) == {0, 1}
     assert np.all(bake(tmp_path, {"size": 12, "noise": noise, "amplitude": 0}) == 0.5)
     points = np.array([[np.nan, 0, 0], [np.inf, -np.inf, 0], [1e300, -1e18, 1e15]])
