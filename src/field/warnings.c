@@ -25,11 +25,13 @@ static void check_aliasing(const nb_tree *tree, const nb_field *field, const nb_
         too_fine += fine ? octave.amplitude : 0;
         count += fine;
     }
+    const char *lower = def->listed        ? "those octaves' \"frequency\" or \"amplitude\""
+                        : def->octaves > 1 ? "\"frequency\", \"octaves\" or \"gain\""
+                                           : "\"frequency\"";
     if (too_fine > 0.1 * total)
         nb_warn(tree->def.diagnostics, field->place, NB_WARN_ALIASING,
-                "%d %s under 2 voxels per cell and %.0f%% of the amplitude; raise \"size\", or lower \"frequency\"%s",
-                count, count == 1 ? "octave has" : "octaves have", 100 * too_fine / total,
-                def->octaves > 1 ? ", \"octaves\" or \"gain\"" : "");
+                "%d %s under 2 voxels per cell and %.0f%% of the amplitude; raise \"size\", or lower %s", count,
+                count == 1 ? "octave has" : "octaves have", 100 * too_fine / total, lower);
 }
 
 static void check_snapping(const nb_tree *tree, const nb_field *field, const nb_noise_def *def) {

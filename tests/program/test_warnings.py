@@ -27,6 +27,11 @@ CASES = [
     ({**NOISE, "frequency": 4, "scale": [1, 0.2, 1]}, "aliasing", '"size"'),
     ({**NOISE, "frequency": 2, "octaves": 8, "renormalize": True}, None, None),
     ({**NOISE, "frequency": 4, "octaves": 8, "renormalize": True}, "aliasing", "5 octaves"),
+    (
+        {**NOISE, "octaves": [{"frequency": 4, "amplitude": 0.5}, {"frequency": 40, "amplitude": 0.5}]},
+        "aliasing",
+        "those",
+    ),
     ({**NOISE, "size": [32, 32, 1]}, None, None),
     ({"shape": "ramp"}, "seam", 'take y out of "tile"'),
     ({"shape": "ramp", "tile": "xz"}, None, None),
