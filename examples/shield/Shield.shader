@@ -6,7 +6,7 @@ Shader "noisebake/Shield"
         [NoScaleOffset] _Volume ("Volume", 3D) = "" {}
         _Period ("Period (seconds)", Range(0.5, 20)) = 4
         _Tint ("Tint", Color) = (0.23, 0.65, 1, 1)
-        _Contrast ("Contrast", Range(0, 4)) = 1.25
+        _Contrast ("Contrast", Range(0, 4)) = 1.0
     }
     SubShader
     {

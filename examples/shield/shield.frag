@@ -9,7 +9,7 @@ uniform sampler3D volume; // linear filter, repeating on all three axes
 uniform float time;       // seconds
 uniform float period;     // seconds for one loop, such as 4.0
 uniform vec3 tint;        // such as (0.23, 0.65, 1.0)
-uniform float contrast;   // such as 1.25; 1.0 leaves the volume as it is
+uniform float contrast;   // 1.0 leaves the volume as it is
 
 in vec2 uv;
 out vec4 color;

@@ -6,7 +6,7 @@ uniform sampler3D volume : filter_linear, repeat_enable;
 // TIME starts again every 3600 seconds by default. A period that divides 3600 hides that.
 uniform float period : hint_range(0.5, 20.0) = 4.0;
 uniform vec3 tint : source_color = vec3(0.23, 0.65, 1.0);
-uniform float contrast : hint_range(0.0, 4.0) = 1.25;
+uniform float contrast : hint_range(0.0, 4.0) = 1.0;
 
 void fragment() {
 	float value = texture(volume, vec3(UV, fract(TIME / period))).r;

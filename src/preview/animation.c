@@ -58,6 +58,15 @@ static int append_bytes(void *text, const uint8_t *bytes, size_t count) {
     return 0;
 }
 
+/* libcgif 0.3 crashes when an allocation fails. So before each frame, this makes sure that more can be had than it
+ * takes for its dictionary, for the frames that it queues and for their codes. */
+static bool has_room(const animation *self, nb_error *error) {
+    void *room = nb_allocate_bulk(8 * NB_MIB + 12 * nb_slice_voxels(self->size), 1, error);
+    bool found = room;
+    nb_free_bulk(room);
+    return found;
+}
+
 static bool encode(animation *self, nb_text *bytes, nb_error *error) {
     CGIF_Config config = {.pGlobalPalette = &self->palette.colors[0][0],
                           .numGlobalPaletteEntries = NB_PALETTE_SIZE,
@@ -73,12 +82,12 @@ static bool encode(animation *self, nb_text *bytes, nb_error *error) {
     uint32_t frames = self->size.side[2], delay = (LOOP_TIME + frames / 2) / frames;
     CGIF_FrameConfig frame_config = {.pImageData = self->entries,
                                      .delay = (uint16_t)NB_MIN(NB_MAX(delay, SHORTEST_FRAME), LONGEST_FRAME)};
-    CGIF *gif = cgif_newgif(&config);
+    CGIF *gif = has_room(self, error) ? cgif_newgif(&config) : NULL;
     bool done = gif;
     for (uint32_t frame = 0; done && frame < frames; frame++) {
         draw_frame(self, frame);
         nb_palette_map(&self->palette, self->pixels, nb_slice_voxels(self->size), self->entries);
-        done = cgif_addframe(gif, &frame_config) == CGIF_OK;
+        done = has_room(self, error) && cgif_addframe(gif, &frame_config) == CGIF_OK;
     }
     if (gif && cgif_close(gif) != CGIF_OK)
         done = false;

@@ -202,6 +202,8 @@ ALLOCATING = {
     "info": "info in.png presets/a.json --json",
     "init": "init shield new",
     "shake": "shake --volume in.png --trauma 1@0.5 -o new.csv -o new.svg",
+    "page": "preview presets/a.json in.png -o new.html --depfile new.d",
+    "contact sheet": "preview presets/a.json --seeds 1..1 -o new.png",
 }
 
 

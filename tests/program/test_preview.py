@@ -146,6 +146,20 @@ def test_a_large_volume_is_never_held_whole(tmp_path):
     assert page_data(tmp_path / "out/a.html")["entries"][0]["volume"]["size"] == [86, 86, 342]
 
 
+@pytest.mark.skipif(SANITIZED, reason="sanitizers need more address space")
+def test_gif_with_too_little_memory_is_an_error(tmp_path):
+    """libcgif crashes if one of its own allocations is made to fail, so this lowers a real limit instead."""
+    volume = write_raw(tmp_path / "a.raw", np.random.default_rng(4).integers(0, 256, (4, 600, 600), np.uint8))
+
+    def status(mebibytes):
+        limit = (mebibytes << 20,) * 2
+        options = {"status": None, "preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_AS, limit)}
+        return run("preview", volume, "-j1", "-o", tmp_path / "a.gif", **options).returncode
+
+    assert status(64) == 4
+    assert next(code for code in map(status, range(66, 200, 2)) if code != 4) == 0
+
+
 @pytest.mark.parametrize("name, flags", [("a.html", []), ("a.gif", []), ("a.png", ["--seeds", "1..2"])])
 def test_same_bytes_from_any_folder_and_thread_count(tmp_path, name, flags):
     loud = {**NOISE, "renormalize": False, "amplitude": 9, "colors": FIRE}

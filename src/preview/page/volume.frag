@@ -59,9 +59,9 @@ void main() {
         if (matter == 0.0)
             continue;
         float facing = 0.5 + 0.5 * dot(depth < 0.016 ? face : normalAt(point), light);
-        vec3 body = grey ? mix(tint, vec3(1.0), 0.1 + 0.8 * max(value - threshold, 0.0) / (1.001 - threshold)) : shown.rgb;
+        vec3 body = grey ? mix(tint, vec3(1.0), 0.05 + 0.55 * max(value - threshold, 0.0) / (1.001 - threshold)) : shown.rgb;
         float opacity = 1.0 - exp(-matter * stride * (2.0 + 400.0 * pow(density, 4.0)));
-        gathered += clear * opacity * body * (0.2 + 0.95 * facing * facing) * exp(-1.1 * depth);
+        gathered += clear * opacity * body * (0.28 + 0.9 * facing * facing) * exp(-1.1 * depth);
         clear *= 1.0 - opacity;
     }
     const vec3 EDGE = vec3(0.45, 0.5, 0.58);
