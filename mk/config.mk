@@ -9,8 +9,10 @@ PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 FLAGS_release :=
 FLAGS_strict := -Werror
 FLAGS_strict-clang := -Werror
-FLAGS_sanitize := -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -fno-omit-frame-pointer
-FLAGS_thread := -O1 -g -fsanitize=thread
+# Unrolled kernels take minutes to instrument.
+INSTRUMENTED := -O1 -g -DNB_UNROLL=
+FLAGS_sanitize := $(INSTRUMENTED) -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -fno-omit-frame-pointer
+FLAGS_thread := $(INSTRUMENTED) -fsanitize=thread
 ifeq ($(config),strict-clang)
 CC := clang
 endif

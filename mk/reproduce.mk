@@ -9,7 +9,7 @@ PACKAGES_thread-test += $(PACKAGES_test)
 SYSROOT := $(abspath build/sysroot-arm64)
 
 # Sixteen lanes in portable code: the logic of the AVX-512 kernels, for a machine that cannot run those.
-FLAGS_wide := -O1 -DNB_LANES=16 -Wno-psabi
+FLAGS_wide := -O1 -DNB_UNROLL= -DNB_LANES=16 -Wno-psabi
 ifeq ($(config),wide)
 ISA_FLAGS_avx512 := $(ISA_FLAGS_avx2)
 endif

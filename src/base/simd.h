@@ -40,7 +40,9 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "stored voxels are lit
 
 /* For a function whose constant arguments must fold away, and a loop whose arrays must become registers. */
 #define NB_INLINE static inline __attribute__((always_inline))
+#ifndef NB_UNROLL
 #define NB_UNROLL _Pragma("GCC unroll 16")
+#endif
 
 typedef float nb_floats __attribute__((vector_size(4 * NB_LANES)));
 typedef int32_t nb_ints __attribute__((vector_size(4 * NB_LANES)));
