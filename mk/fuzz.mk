@@ -8,6 +8,8 @@ FUZZ_NAMES := $(patsubst tests/fuzz/fuzz_%.c,%,$(wildcard tests/fuzz/fuzz_*.c))
 FUZZ_BUILD := build/fuzz
 FUZZERS := $(FUZZ_NAMES:%=$(FUZZ_BUILD)/fuzz_%)
 FLAGS_fuzz := $(FLAGS_sanitize) -fsanitize=fuzzer-no-link
+# No target makes noise, and those kernels are slow to compile with instrumentation.
+$(FUZZ_BUILD)/obj/src/noise/%.o: FLAGS_fuzz := -O0
 
 .PHONY: fuzz fuzzers fuzz-seeds $(FUZZ_NAMES:%=fuzz-%)
 

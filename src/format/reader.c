@@ -41,7 +41,7 @@ static bool is_utf16(const head *start) {
 
 static bool is_text(const head *start) {
     for (size_t i = 0; i < start->size; i++)
-        if (start->bytes[i] < ' ' && !memchr("\t\n\f\r", start->bytes[i], 4))
+        if (start->bytes[i] < ' ' && (start->bytes[i] < '\t' || start->bytes[i] > '\r'))
             return is_utf16(start);
     return true;
 }
@@ -118,11 +118,15 @@ static const nb_container *identify(nb_reader *reader, const nb_input_hint *hint
     }
     const nb_container *named = nb_container_by_extension(reader->path);
     const nb_container *container = nb_container_by_content(start.bytes, start.size);
-    if (named != &nb_raw && (container || named))
+    if (named && named != &nb_raw)
         return container ? container : refuse(reader->path, &start, error);
+    if (hint_fits(hint, nb_file_size(reader->file)))
+        container = NULL;
+    if (container && !named)
+        return container;
     if (!find_description(reader->path, &reader->description_path, error))
         return NULL;
-    if (container && !reader->description_path && !hint_fits(hint, nb_file_size(reader->file)))
+    if (container && !reader->description_path)
         return container;
     bool is_raw = named || reader->description_path || hint->size.side[0] != 0;
     return is_raw ? &nb_raw : refuse(reader->path, &start, error);

@@ -32,7 +32,7 @@ TARGETS = {
 
 def bake_volumes(program, work):
     preset = work / "preset.txt"
-    preset.write_text('{"size": [5, 3, 4], "noise": "value", "frequency": 2}')
+    preset.write_text('{"size": [5, 3, 4], "shape": "sphere", "radius": 1}')
     for extension, option_sets in OPTIONS.items():
         for number, options in enumerate(option_sets):
             for name in FORMATS:
