@@ -19,6 +19,8 @@ from support.random_presets import DEFINITIONS, Generator, fields_in
 FIRST_CASE = int(os.environ.get("NOISEBAKE_FIRST_CASE", 0))
 CASES = int(os.environ.get("NOISEBAKE_CASES", 15 if SANITIZED else 60))
 ADJUSTMENTS = {"seed", "warp", "renormalize", "equalize", "invert", "levels", "power", "range"}
+# A preset may hold numbers that no float can, and they stop here.
+LARGEST_SETTING = float(np.finfo("f4").max) / 8
 FINE_SIDE = 16384
 # No noise in [-1, 1] changes faster than this across a cell, even when folded and with its contrast evened.
 STEEPEST = 32
@@ -43,7 +45,7 @@ def bake_files(folder, preset, *flags):
 
 def check_field_range(field, values):
     field = field if isinstance(field, dict) else {"range": [field, field]}
-    low, high = sorted(field.get("range", [0, 1]))
+    low, high = np.clip(sorted(field.get("range", [0, 1])), -LARGEST_SETTING, LARGEST_SETTING)
     rounding = 2e-7 * max(abs(low), abs(high)) if "range" in field else 0
     assert low - rounding <= values.min() and values.max() <= high + rounding
     if field.get("renormalize") and not field.keys() & {"equalize", "levels", "power", "range"}:
