@@ -3,6 +3,8 @@
 #include "base/checked.h"
 #include "base/memory.h"
 
+#include <string.h>
+
 /* A sweep stops to report its progress after about this many voxels. */
 enum { VOXELS_PER_STEP = 1 << 24 };
 
@@ -37,23 +39,37 @@ float *nb_hold_stage(const nb_tree *tree, const nb_node *node, nb_stage *stage, 
 
 static void measure_brick(void *context, nb_brick_task task, float *values) {
     const sweep_work *work = context;
-    values = work->floats ? work->floats + nb_kept_offset(task) : values;
     nb_evaluate_warped(work->node, task, values);
     nb_tally_brick(work->node, task, values);
+    if (work->floats)
+        memcpy(work->floats + nb_kept_offset(task), values, task.brick.depth * sizeof(float[NB_BRICK_WIDTH]));
 }
 
-/* Keeps the floats if the cache has room and the memory is there; without them the node is evaluated again. */
+static nb_node *keeper_under(const nb_node *node) {
+    nb_node *found = NULL;
+    for (int i = 0; !found && i < NB_CHILDREN; i++)
+        if (node->children[i])
+            found = node->children[i]->kept ? node->children[i] : keeper_under(node->children[i]);
+    return found;
+}
+
+/* Keeps the floats if it can; without them the node is evaluated again. Fresh pages cost as much as an octave or two,
+ * so it writes over those of a node under it if there is one: a brick of them is read only for the same brick here. */
 static void measure(nb_tree *tree, nb_node *node) {
     uint64_t bytes = nb_kept_bytes(tree->info->size);
+    nb_node *donor = keeper_under(node);
     nb_error no_memory;
-    float *kept = bytes <= tree->def.cache ? nb_allocate_bulk(bytes, 1, &no_memory) : NULL;
+    float *kept = donor ? donor->kept : bytes <= tree->def.cache ? nb_allocate_bulk(bytes, 1, &no_memory) : NULL;
     sweep(tree, measure_brick, (sweep_work){.node = node, .floats = kept}, tree->def.progress);
     node->span = nb_node_tally(tree, node);
-    if (kept) {
-        nb_tree_release(tree, node);
+    if (!kept)
+        return;
+    if (donor)
+        donor->kept = NULL;
+    else
         tree->def.cache -= bytes;
-        node->kept = kept;
-    }
+    nb_tree_release(tree, node);
+    node->kept = kept;
 }
 
 static void count_brick(void *context, nb_brick_task task, float *values) {

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Enough for the 256^3 floats of a blend and its two layers. A volume that does not fit is evaluated again instead. */
+/* Enough for the floats of four 256^3 layers. A volume that does not fit is evaluated again instead. */
 static const uint64_t MOST_CACHE = 256 * NB_MIB;
 
 /* The three copies of a warp's or a curl's field stand under parents with these seeds and the next two. */

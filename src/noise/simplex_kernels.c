@@ -80,6 +80,7 @@ NB_INLINE void add_simplex(const nb_grid_octave *octave, const nb_pass *pass, bo
         NB_UNROLL
         for (uint32_t i = 0, slot = first % count; i < count; i++, slot = slot + 1 == count ? 0 : slot + 1)
             sheets[i] = &ring[slot];
+        nb_fetch_ahead(pass, slice);
         nb_slice_sum sum = nb_slice_sum_at(octave, pass, slice);
         if (sum.fold != 0)
             sum_sheets(sum, sheets, form->sheets, *terms, true);
