@@ -7,7 +7,7 @@
 
 /* Noise shares its hashing along z, so deep slabs are faster; past this depth the gain is small. */
 enum { DEEPEST_SLAB = 32 };
-static const uint64_t SLAB_BYTES = 32 * NB_MIB;
+static const uint64_t SLAB_BYTES = 64 * NB_MIB;
 
 /* Voxels to a task of encoding or decoding. */
 enum { TASK_VOXELS = 1 << 15 };
