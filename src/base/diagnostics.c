@@ -32,8 +32,6 @@ static bool is_listed(const nb_diagnostics *list, nb_place place, const char *me
 }
 
 static bool add_entry(nb_diagnostics *list, nb_place place, nb_warning warning, const char *message) {
-    if (is_listed(list, place, message))
-        return true;
     nb_error error;
     nb_diagnostic *items = nb_grow(list->items, list->count, sizeof *items, &error);
     if (!items)
@@ -59,7 +57,9 @@ static void add(nb_diagnostics *list, nb_place place, nb_status status, nb_warni
                 va_list arguments) {
     nb_text message = {0};
     nb_text_vprintf(&message, format, arguments);
-    if (message.failed || !add_entry(list, place, warning, message.bytes)) {
+    /* Differences never repeat, and there may be one for each of thousands of slices. */
+    bool is_repeat = !message.failed && status != NB_DIFFERENT && is_listed(list, place, message.bytes);
+    if (message.failed || (!is_repeat && !add_entry(list, place, warning, message.bytes))) {
         list->incomplete = true;
         status = NB_SYSTEM;
     }

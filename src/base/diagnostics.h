@@ -44,7 +44,7 @@ typedef struct {
     bool incomplete;   /* memory ran out, so an entry is missing; the status is NB_SYSTEM */
 } nb_diagnostics;
 
-/* An entry that is in the list already is not added again. */
+/* An error or a warning that is in the list already is not added again. */
 void nb_report(nb_diagnostics *list, nb_place place, nb_status status, const char *format, ...) NB_PRINTF(4, 5);
 void nb_report_error(nb_diagnostics *list, nb_place place, const nb_error *error);
 void nb_warn(nb_diagnostics *list, nb_place place, nb_warning warning, const char *format, ...) NB_PRINTF(4, 5);

@@ -20,10 +20,6 @@ bool nb_strings_add(nb_strings *list, const char *string, nb_error *error) {
     return nb_strings_take(list, nb_copy_string(string, error), error);
 }
 
-bool nb_strings_add_once(nb_strings *list, const char *string, nb_error *error) {
-    return nb_strings_contain(list, string) || nb_strings_add(list, string, error);
-}
-
 bool nb_strings_contain(const nb_strings *list, const char *string) {
     for (size_t i = 0; i < list->count; i++)
         if (strcmp(list->items[i], string) == 0)
@@ -38,6 +34,18 @@ static int compare(const void *a, const void *b) {
 void nb_strings_sort(nb_strings *list) {
     if (list->count > 1)
         qsort(list->items, list->count, sizeof *list->items, compare);
+}
+
+void nb_strings_sort_distinct(nb_strings *list) {
+    nb_strings_sort(list);
+    size_t kept = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        if (kept > 0 && strcmp(list->items[kept - 1], list->items[i]) == 0)
+            free(list->items[i]);
+        else
+            list->items[kept++] = list->items[i];
+    }
+    list->count = kept;
 }
 
 bool nb_strings_search(const nb_strings *list, const char *string) {

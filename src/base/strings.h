@@ -12,16 +12,16 @@ typedef struct {
     size_t count;
 } nb_strings;
 
-/* Both add a copy; the second only if the list lacks the string. */
+/* Adds a copy. */
 bool nb_strings_add(nb_strings *list, const char *string, nb_error *error);
-bool nb_strings_add_once(nb_strings *list, const char *string, nb_error *error);
 /* Adds a string from malloc(), or releases it if that fails. NULL stands for a failure that has filled `error`. */
 bool nb_strings_take(nb_strings *list, char *string, nb_error *error);
 
 bool nb_strings_contain(const nb_strings *list, const char *string);
 
-/* By their bytes. The search needs a sorted list. */
+/* By their bytes; the second also drops repeats. The search needs a sorted list. */
 void nb_strings_sort(nb_strings *list);
+void nb_strings_sort_distinct(nb_strings *list);
 bool nb_strings_search(const nb_strings *list, const char *string);
 
 void nb_strings_free(nb_strings *list);

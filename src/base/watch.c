@@ -44,15 +44,21 @@ void nb_watch_begin_reading(nb_watch *watch) {
         watch->files[i].read = state_of(watch->files[i].path);
 }
 
+static int compare_path(const void *path, const void *file) {
+    return strcmp(path, ((const nb_watched_file *)file)->path);
+}
+
 /* Of a new path only the time tells whether it was saved after it was read. In doubt it is read once more. */
 static file_state state_when_read(const nb_watch *watch, const char *path, file_state now) {
-    for (size_t i = 0; i < watch->count; i++)
-        if (strcmp(watch->files[i].path, path) == 0)
-            return watch->files[i].read;
+    const nb_watched_file *known =
+        watch->count ? bsearch(path, watch->files, watch->count, sizeof *known, compare_path) : NULL;
+    if (known)
+        return known->read;
     return now.changed < watch->reading_since ? now : (file_state){0};
 }
 
-bool nb_watch_end_reading(nb_watch *watch, const nb_strings *paths, nb_error *error) {
+bool nb_watch_end_reading(nb_watch *watch, nb_strings *paths, nb_error *error) {
+    nb_strings_sort_distinct(paths);
     nb_watch next = {.files = nb_allocate(paths->count, sizeof *next.files, error)};
     if (!next.files)
         return false;
@@ -72,7 +78,7 @@ bool nb_watch_end_reading(nb_watch *watch, const nb_strings *paths, nb_error *er
 
 bool nb_watch_list(const nb_watch *watch, nb_strings *paths, nb_error *error) {
     for (size_t i = 0; i < watch->count; i++)
-        if (!nb_strings_add_once(paths, watch->files[i].path, error))
+        if (!nb_strings_add(paths, watch->files[i].path, error))
             return false;
     return true;
 }

@@ -13,15 +13,15 @@ typedef struct nb_watched_file nb_watched_file;
 
 /* {0} watches nothing. */
 typedef struct {
-    nb_watched_file *files;
+    nb_watched_file *files; /* sorted by path */
     size_t count;
     int64_t reading_since; /* in nanoseconds, on the clock that stamps files */
 } nb_watch;
 
 /* Call these before and after reading. From then on `paths` are watched, and what happened to them between the two
- * calls counts as a change. After a failure the earlier paths stay. */
+ * calls counts as a change. `paths` is sorted in place. After a failure the earlier paths stay. */
 void nb_watch_begin_reading(nb_watch *watch);
-bool nb_watch_end_reading(nb_watch *watch, const nb_strings *paths, nb_error *error);
+bool nb_watch_end_reading(nb_watch *watch, nb_strings *paths, nb_error *error);
 
 /* Adds the paths that are watched to a list. */
 bool nb_watch_list(const nb_watch *watch, nb_strings *paths, nb_error *error);

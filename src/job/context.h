@@ -9,7 +9,7 @@ typedef struct {
     nb_pool *pool;
     nb_diagnostics *diagnostics;
     nb_progress *progress;    /* may be NULL; each sweep starts it anew and calls `changed` with 0 done */
-    nb_strings *files_read;   /* takes each file that is read or tried, once; may be NULL */
+    nb_strings *files_read;   /* takes each file that is read or tried, each time; may be NULL */
     nb_preset_options preset; /* for presets that are named on the command line */
     nb_input_hint hint;       /* for volumes that do not describe themselves, unless their field does */
 } nb_job_context;

@@ -16,7 +16,7 @@ static bool fail(const nb_feed *feed, const nb_error *error) {
 }
 
 static bool add_file(void *files_read, const char *path, nb_error *error) {
-    return !files_read || nb_strings_add_once(files_read, path, error);
+    return !files_read || nb_strings_add(files_read, path, error);
 }
 
 static bool note_file(const nb_job_context *context, const char *path) {

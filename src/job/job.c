@@ -136,6 +136,7 @@ nb_status nb_run_finish(nb_run *run, nb_text *printed) {
     nb_error error;
     nb_text text = {0};
     nb_strings_sort(&run->identities);
+    nb_strings_sort_distinct(run->context->files_read);
     if (def->depfile && !def->check && run->status == NB_OK &&
         !(nb_depfile_format(&run->targets, run->context->files_read, &run->identities, &text, &error) &&
           write_text(def->depfile, &text, def->if_changed, &error)))

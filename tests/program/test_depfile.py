@@ -83,6 +83,15 @@ def test_outputs_of_the_call_are_not_its_prerequisites():
     assert Path("deps/all.d").read_text() == rule + "\np/a.json:\n\np/b.json:\n"
 
 
+def test_file_that_many_presets_read_is_listed_once():
+    write_json(Path("shared.json"), NOISE)
+    for name in "abc":
+        write_json(Path(f"p/{name}.json"), {"preset": "../shared.json"})
+    run("bake", "p", "--depfile", "all.d")
+    prerequisites = Path("all.d").read_text().split("\n\n")[0].split(":")[1].replace("\\", "").split()
+    assert sorted(Path(path).stem for path in prerequisites) == ["a", "b", "c", "shared"]
+
+
 def test_failed_bake_keeps_the_old_depfile():
     Path("old.d").write_text("old")
     run("bake", write_json(Path("a.json"), {"noise": "none"}), "--depfile", "old.d", status=3)
