@@ -131,6 +131,11 @@ nb_path_kind nb_path_kind_of(const char *path) {
     return S_ISREG(status.st_mode) ? NB_PATH_FILE : S_ISDIR(status.st_mode) ? NB_PATH_FOLDER : NB_PATH_OTHER;
 }
 
+bool nb_paths_name_one_file(const char *first, const char *second) {
+    struct stat a, b;
+    return stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
 static bool read_names(DIR *stream, const char *folder, nb_strings *names, nb_error *error) {
     for (;;) {
         errno = 0;

@@ -1,7 +1,9 @@
 #include "job/job.h"
 
 #include "base/checked.h"
+#include "base/file.h"
 #include "base/memory.h"
+#include "base/path.h"
 #include "base/process.h"
 #include "format/writer.h"
 #include "job/depfile.h"
@@ -104,8 +106,8 @@ static bool add_all(nb_strings *list, const nb_strings *more, nb_error *error) {
 nb_status nb_job_end(nb_job *job) {
     nb_run *run = job->run;
     nb_error error;
-    if (run->def->depfile && !(add_all(&run->targets, &job->outputs.main_files, &error) &&
-                               add_all(&run->identities, &job->outputs.identities, &error)))
+    if ((run->def->depfile || run->def->report) && !(add_all(&run->targets, &job->outputs.main_files, &error) &&
+                                                     add_all(&run->identities, &job->outputs.identities, &error)))
         nb_job_fail(&job->context, (nb_place){0}, &error);
     if (run->def->report)
         nb_report_add_job(&run->job_reports, job);
@@ -118,8 +120,27 @@ nb_status nb_job_end(nb_job *job) {
     return status;
 }
 
-static bool write_text(const char *path, nb_text *text, bool if_changed, nb_error *error) {
-    nb_staging *staging = nb_text_check(text, error) ? nb_staging_create(error) : NULL;
+static bool names_any(const char *path, const nb_strings *paths) {
+    for (size_t i = 0; i < paths->count; i++)
+        if (nb_paths_name_one_file(path, paths->items[i]))
+            return true;
+    return false;
+}
+
+/* A depfile or a report may have any name, so one slip could cost a preset, or pass for a baked volume. */
+static bool check_own_file(const nb_run *run, const char *flag, const char *path, nb_error *error) {
+    if (nb_path_kind_of(path) != NB_PATH_FILE || nb_path_is_stream(path, stdout))
+        return true;
+    bool is_input = names_any(path, run->context->files_read);
+    return !(is_input || names_any(path, &run->identities)) ||
+           nb_fail(error, NB_USAGE, "%s %s would replace an %s of this call; give it a file of its own", flag, path,
+                   is_input ? "input" : "output");
+}
+
+static bool write_text(const nb_run *run, const char *flag, const char *path, nb_text *text, bool if_changed,
+                       nb_error *error) {
+    bool ready = nb_text_check(text, error) && check_own_file(run, flag, path, error);
+    nb_staging *staging = ready ? nb_staging_create(error) : NULL;
     bool written = staging && nb_staging_add_bytes(staging, path, text->bytes, text->length, error) &&
                    nb_staging_commit(staging, if_changed, NULL, NULL, error);
     nb_staging_destroy(staging);
@@ -139,14 +160,16 @@ nb_status nb_run_finish(nb_run *run, nb_text *printed) {
     nb_strings_sort_distinct(run->context->files_read);
     if (def->depfile && !def->check && run->status == NB_OK &&
         !(nb_depfile_format(&run->targets, run->context->files_read, &run->identities, &text, &error) &&
-          write_text(def->depfile, &text, def->if_changed, &error)))
+          write_text(run, "--depfile", def->depfile, &text, def->if_changed, &error) &&
+          nb_strings_take(&run->identities, nb_path_canonical(def->depfile, &error), &error)))
         nb_run_fail(run, &error);
     nb_text_free(&text);
 
     if (def->report) {
         bool is_printed = strcmp(def->report, "-") == 0;
         nb_report_format(run, is_printed ? printed : &text);
-        if (!(is_printed ? nb_text_check(printed, &error) : write_text(def->report, &text, false, &error)))
+        if (!(is_printed ? nb_text_check(printed, &error)
+                         : write_text(run, "--report", def->report, &text, false, &error)))
             nb_run_fail(run, &error);
     }
     nb_text_free(&text);

@@ -2,6 +2,7 @@
 #include "job/preview.h"
 
 #include "base/memory.h"
+#include "base/path.h"
 #include "format/writer.h"
 #include "preview/animation.h"
 #include "preview/contact_sheet.h"
@@ -94,6 +95,7 @@ nb_status nb_preview_write(const nb_preview *preview, bool live) {
     nb_staging *staging = nb_staging_create(&error);
     bool done = staging && nb_strings_add(&job.outputs.main_files, preview->path, &error) &&
                 nb_strings_add(&job.outputs.files, preview->path, &error) &&
+                nb_strings_take(&job.outputs.identities, nb_path_canonical(preview->path, &error), &error) &&
                 put(preview, live, &job, staging, &error) &&
                 (def->check || nb_staging_commit(staging, def->if_changed, note_file, &job, &error));
     nb_staging_destroy(staging);

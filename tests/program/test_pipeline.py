@@ -191,6 +191,24 @@ def test_report():
     assert list(good["seconds"]) == ["open", "prepare", "sweep", "commit"] and min(good["seconds"].values()) >= 0
 
 
+@pytest.mark.parametrize("flag", ["--depfile", "--report"])
+@pytest.mark.parametrize("command, output", [("bake", "a.raw"), ("convert", "a.ktx2"), ("preview", "a.html")])
+def test_depfile_and_report_replace_no_input_or_output(tmp_path, flag, command, output):
+    preset("inner")
+    arguments = [command, preset("a", {"preset": "inner.json"}), "-o", output]
+    run(*arguments)
+    os.symlink("p/a.json", "link")
+    before = snapshot(tmp_path)
+    for path, kind in [("p/a.json", "input"), ("./p/inner.json", "input"), ("link", "input"), (output, "output")]:
+        assert f"{flag} {path} would replace an {kind}" in run(*arguments, flag, path, status=2).stderr
+        assert snapshot(tmp_path) == before
+
+
+def test_report_does_not_replace_the_depfile():
+    run("bake", preset("a"), "--depfile", "both", "--report", "./both", status=2)
+    assert Path("both").read_text().startswith("out/a.raw:")
+
+
 def test_report_keeps_odd_names_as_text():
     name = 'é "q" \\ \n\x1b</script>'
     run("bake", preset("a"), "-o", f"{name}.ktx2", "-o", "\udcff.png", "--report", "new/report.json")
