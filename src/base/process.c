@@ -1,6 +1,9 @@
 #define _POSIX_C_SOURCE 200809L
 #include "base/process.h"
 
+#include "base/file.h"
+#include "base/path.h"
+
 #include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -33,4 +36,8 @@ bool nb_path_is_stream(const char *path, FILE *stream) {
     struct stat named, opened;
     return stat(path, &named) == 0 && fstat(fileno(stream), &opened) == 0 && named.st_dev == opened.st_dev &&
            named.st_ino == opened.st_ino;
+}
+
+bool nb_path_is_bare_stream(const char *path) {
+    return !*nb_path_extension(path) && (nb_path_kind_of(path) == NB_PATH_OTHER || nb_path_is_stream(path, stdout));
 }

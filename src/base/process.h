@@ -18,4 +18,7 @@ bool nb_is_terminal(FILE *stream);
 /* True if this is a name, such as /dev/stdout, for the file or pipe that `stream` writes to. */
 bool nb_path_is_stream(const char *path, FILE *stream);
 
+/* True for standard output, a pipe or a device whose name has no extension to say what should be written to it. */
+bool nb_path_is_bare_stream(const char *path);
+
 #endif

@@ -2,6 +2,7 @@
 #include "base/checked.h"
 #include "base/memory.h"
 #include "base/path.h"
+#include "base/process.h"
 #include "base/staging.h"
 #include "cli/session.h"
 #include "cli/shake_plot.h"
@@ -185,14 +186,15 @@ static bool write_outputs(const shake_settings *settings, playback play, nb_erro
     nb_staging *staging = nb_staging_create(error);
     if (!staging)
         return false;
-    bool ok = true;
+    bool ok = true, quiet = settings->session.quiet;
     for (size_t i = 0; ok && i < paths->count; i++) {
+        quiet |= nb_path_is_stream(paths->items[i], stdout);
         nb_staged_file *file = nb_staging_add(staging, paths->items[i], error);
         ok = file && (is_plot(paths->items[i]) ? write_svg : write_csv)(play, file, error);
     }
     ok = ok && nb_staging_commit(staging, false, NULL, NULL, error);
     nb_staging_destroy(staging);
-    for (size_t i = 0; ok && !settings->session.quiet && i < paths->count; i++)
+    for (size_t i = 0; ok && !quiet && i < paths->count; i++)
         nb_print_written(paths->items[i]);
     return ok;
 }
@@ -205,7 +207,7 @@ static bool check_settings(const shake_settings *settings, nb_error *error) {
         return nb_fail(error, NB_USAGE, "--seconds times --fps is over the limit of %d frames", MOST_CSV_FRAMES);
     for (size_t i = 0; i < settings->outputs.count; i++) {
         const char *path = settings->outputs.items[i];
-        if (!is_plot(path) && !nb_path_has_extension(path, ".csv"))
+        if (!is_plot(path) && !nb_path_has_extension(path, ".csv") && !nb_path_is_bare_stream(path))
             return nb_fail(error, NB_USAGE, "%s: shake writes .csv or .svg", path);
         if (is_plot(path) && frames > MOST_PLOT_FRAMES)
             return nb_fail(error, NB_USAGE, "%s: --seconds times --fps is over a plot's limit of %d frames", path,

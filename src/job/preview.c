@@ -3,6 +3,7 @@
 #include "base/checked.h"
 #include "base/memory.h"
 #include "base/path.h"
+#include "base/process.h"
 #include "format/raw.h"
 #include "format/sheet.h"
 #include "job/report.h"
@@ -59,6 +60,9 @@ static bool choose_output(nb_preview *preview, nb_error *error) {
     size_t kind = 0;
     while (kind < NB_COUNT(kinds) && !nb_path_has_extension(preview->path, kinds[kind].extension))
         kind++;
+    if (kind == NB_COUNT(kinds) && !def->watch && nb_path_is_bare_stream(preview->path))
+        kind = def->seeds.count ? NB_PREVIEW_CONTACT_SHEET : NB_PREVIEW_PAGE;
+    preview->run->quiet |= nb_path_is_stream(preview->path, stdout);
     if (kind == NB_COUNT(kinds))
         return nb_fail(error, NB_USAGE, "%s: a preview is a .html, a .gif or, with --seeds, a .png", preview->path);
     preview->kind = (nb_preview_kind)kind;

@@ -60,7 +60,7 @@ static bool put_contact_sheet(const nb_preview *preview, nb_job *job, nb_staging
     if (!nb_contact_sheet_draw(preview->subjects, preview->count, preview->def.seeds.count, &picture, error))
         return false;
     nb_pool *pool = job->context.pool;
-    nb_output output = {.name = preview->path, .path = preview->path};
+    nb_output output = {.name = "contact sheet.png", .path = preview->path}; /* the name picks the container */
     nb_source *source = nb_resampled_source_open(&picture, picture.info.size, pool, error);
     nb_sink *sink = NULL;
     if (source && job->run->def->check)

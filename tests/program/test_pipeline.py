@@ -305,6 +305,18 @@ def test_pipe_that_does_not_block_gets_everything():
     assert result.stdout == Path("a.ktx2").read_bytes()
 
 
+@pytest.mark.parametrize(
+    "line, name", [("shake", "x.csv"), ("preview p/a.json", "x.html"), ("preview p/a.json --seeds 1..2", "x.png")]
+)
+def test_standard_output_gets_a_commands_default_kind_and_nothing_else(line, name):
+    preset("a")
+    run(*line.split(), "-o", name)
+    os.symlink("/dev/stdout", f"link-{name}")
+    for path in ("/dev/stdout", f"link-{name}"):
+        assert run(*line.split(), "-o", path, encoding=None, errors=None).stdout == Path(name).read_bytes()
+    run(*line.split(), "-o", "/dev/null")
+
+
 def test_pipes_and_devices_are_written_to_and_never_replaced():
     bake = ["bake", preset("a"), "--mips", "--compress", "zstd", "-o"]
     run(*bake, "a.ktx2")
