@@ -36,10 +36,16 @@ static bool parse_seeds(const nb_flag *flag, const char *text, void *value, nb_e
     return true;
 }
 
+/* Other commands take several, so letting the last one win would drop a file without a word. */
+static bool parse_output(const nb_flag *flag, const char *text, void *value, nb_error *error) {
+    return *(const char **)value ? nb_fail(error, NB_USAGE, "preview writes one file; run it once for each")
+                                 : nb_parse_text(flag, text, value, error);
+}
+
 #define AT(member) .offset = offsetof(preview_settings, member)
 
 static const nb_flag flags[] = {
-    {"--output", "FILE", "a .html, .gif or .png (default: out/NAME.html)", nb_parse_text, AT(output), .letter = "-o"},
+    {"--output", "FILE", "a .html, .gif or .png (default: out/NAME.html)", parse_output, AT(output), .letter = "-o"},
     {"--seeds", "A..B", "show each of these seeds (default output: out/NAME-seeds.png)", parse_seeds, AT(seeds)},
     {"--watch", NULL, "bake again at every save, until Ctrl-C; the open page follows", nb_parse_switch, AT(watch)},
     {"--format", "F", "bake presets in this format", nb_parse_voxel_format, AT(writing.run.outputs.options.format)},

@@ -193,6 +193,7 @@ def test_flags_for_build_systems(tmp_path, output):
     "arguments, status, message",
     [
         ("good.json -o a.jpg", 2, ".html"),
+        ("good.json -o a.html -o a.gif", 2, "one file"),
         ("good.json -o a.png", 2, "--seeds"),
         ("good.json -o {z}.png --seeds 1..2", 2, "one file"),
         ("good.json --seeds 4", 2, "1..16"),
