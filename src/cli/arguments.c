@@ -2,6 +2,7 @@
  * accepted, since a new flag would break the scripts that use them. */
 #include "cli/arguments.h"
 
+#include "preset/keys.h"
 #include "volume/volume.h"
 
 #include <math.h>
@@ -111,6 +112,13 @@ bool nb_flag_takes_next(const nb_command *command, const char *argument) {
     return flag && flag->value_name && !attached;
 }
 
+/* Such as --seed or --size, in a command that has --set. */
+static bool names_preset_key(const nb_command *command, const char *typed) {
+    const char *attached;
+    return strncmp(typed, "--", 2) == 0 && nb_key_in(typed + 2, NB_IN_FIELD | NB_IN_VOLUME) &&
+           find_flag(command, "--set", &attached).flag;
+}
+
 static bool refuse_flag(const nb_command *command, const char *argument, nb_error *error) {
     char typed[128];
     snprintf(typed, sizeof typed, "%.*s", (int)strcspn(argument, "="), argument);
@@ -123,6 +131,9 @@ static bool refuse_flag(const nb_command *command, const char *argument, nb_erro
     nb_nearest_offer(&nearest, "--help");
     if (nearest.best)
         return nb_fail(error, NB_USAGE, "%s has no flag %s; did you mean %s?", command->name, typed, nearest.best);
+    if (names_preset_key(command, typed))
+        return nb_fail(error, NB_USAGE, "%s has no flag %s; did you mean --set %s=VALUE?", command->name, typed,
+                       typed + 2);
     return nb_fail(error, NB_USAGE, "%s has no flag %s; see noisebake %s --help", command->name, typed, command->name);
 }
 

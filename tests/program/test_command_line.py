@@ -30,7 +30,7 @@ def test_overview_lists_every_command():
     assert set(COMMANDS) <= set(re.findall(r"^  (\w+)  ", overview, re.M))
 
 
-@pytest.mark.parametrize("command", COMMANDS)
+@pytest.mark.parametrize("command", [*COMMANDS, "preview", "shake"])
 def test_help_fits_a_screen_and_ends_with_examples(command):
     page = run(command, "--help").stdout
     assert page == run("help", command).stdout == run(command, "--no-such-flag", "-h").stdout
@@ -78,6 +78,9 @@ def test_double_dash_ends_the_flags():
         ("bake a.json --outdir=x", "did you mean --out-dir?"),
         ("bake a.json -out-dir x", "did you mean --out-dir?"),
         ("bake a.json --mip", "did you mean --mips?"),
+        ("bake a.json --seed 3", "did you mean --set seed=VALUE?"),
+        ("info a.json --size=32", "did you mean --set size=VALUE?"),
+        ("init --seed 3", "see noisebake init --help"),
         ("bake a.json --zzz", "no flag --zzz"),
         ("bake a.json -o", "-o needs a value"),
         ("bake a.json --out-dir --check", "--out-dir needs a value"),
