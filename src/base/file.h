@@ -30,6 +30,8 @@ typedef enum { NB_PATH_MISSING, NB_PATH_FILE, NB_PATH_FOLDER, NB_PATH_OTHER } nb
 nb_path_kind nb_path_kind_of(const char *path);
 /* False if either is missing. Follows links. */
 bool nb_paths_name_one_file(const char *first, const char *second);
+/* False only if it is certain that no file matches this shell pattern. */
+bool nb_pattern_may_match(const char *pattern);
 
 /* Adds the names in a folder, sorted by their bytes, without those that start with a dot. */
 bool nb_folder_list(const char *folder, nb_strings *names, nb_error *error);

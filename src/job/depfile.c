@@ -5,6 +5,7 @@
  * `_`, and the name gets an ending that no file has. Such a prerequisite is always missing, so the bake always runs. */
 #include "job/depfile.h"
 
+#include "base/file.h"
 #include "base/path.h"
 
 #include <stdlib.h>
@@ -18,8 +19,15 @@ static bool is_spellable(const char *at) {
     return c >= 0x20 && c != 0x7f && !strchr("\\;=|*?", c) && (at[1] != 0 || !strchr(")&", c));
 }
 
-static void add_name(nb_text *text, const char *name, const char *escaped) {
-    bool is_exact = true;
+/* Make takes .IGNORE and its kin for orders, ~ for a home folder, and a[1] for a1 if there is such a file. */
+static bool means_another(const char *name) {
+    while (name[0] == '.' && name[1] == '/')
+        name += 1 + strspn(name + 1, "/");
+    bool is_special = name[0] == '.' && name[1] >= 'A' && name[1] <= 'Z' && !strpbrk(name + 1, "./");
+    return is_special || name[0] == '~' || (strchr(name, '[') && nb_pattern_may_match(name));
+}
+
+static void add_name(nb_text *text, const char *name, const char *escaped, bool is_exact) {
     for (const char *at = name; *at; at++) {
         bool spellable = is_spellable(at);
         is_exact &= spellable;
@@ -33,10 +41,11 @@ static void add_name(nb_text *text, const char *name, const char *escaped) {
 /* Make wants `\%` in a target and `%` in a prerequisite, and Ninja must see the same name in both places. So such a
  * name stays a pattern, which matches itself, and gets the empty recipe that a pattern rule needs. */
 static void add_prerequisite(nb_text *rule, nb_text *empty_rules, const char *name) {
+    bool is_exact = !means_another(name);
     nb_text_add(rule, " \\\n  ");
-    add_name(rule, name, " #:");
+    add_name(rule, name, " #:", is_exact);
     nb_text_add(empty_rules, "\n");
-    add_name(empty_rules, name, " #:");
+    add_name(empty_rules, name, " #:", is_exact);
     nb_text_add(empty_rules, strchr(name, '%') ? ": ;\n" : ":\n");
 }
 
@@ -45,7 +54,7 @@ bool nb_depfile_format(const nb_strings *targets, const nb_strings *files_read, 
     if (targets->count == 0)
         return true;
     for (size_t i = 0; i < targets->count; i++) {
-        add_name(text, targets->items[i], " #:%");
+        add_name(text, targets->items[i], " #:%", true);
         nb_text_add(text, i + 1 < targets->count ? " " : ":");
     }
     nb_text empty_rules = {0};

@@ -75,6 +75,18 @@ def test_name_that_make_cannot_spell_always_bakes_and_runs_nothing(tool, name):
     assert not Path("hacked").exists()
 
 
+@pytest.mark.parametrize("name", ["a[1].json", "b[1]/a.json", "~/a.json", "./~/a.json", ".IGNORE", "./.IGNORE"])
+def test_name_that_means_something_else_to_make_hides_no_change_and_no_error(name):
+    for path in (name, "a1.json", "b1/a.json", "home/a.json"):
+        os.utime(write_json(Path(path), NOISE), (1000, 1000))
+    write_json(Path("top.json"), {"preset": name})
+    Path("Makefile").write_text("x.ktx2:\n\t$(NOISEBAKE) bake top.json -o $@ --depfile x.d\n-include x.d\n")
+    environment = {"PATH": os.environ["PATH"], "NOISEBAKE": PROGRAM, "HOME": os.path.abspath("home")}
+    assert subprocess.run(["make"], env=environment, capture_output=True).returncode == 0
+    os.utime(write_json(Path(name), {"noise": "none"}), (2**32, 2**32))
+    assert subprocess.run(["make"], env=environment, capture_output=True).returncode == 2
+
+
 def test_outputs_of_the_call_are_not_its_prerequisites():
     write_json(Path("p/a.json"), {"size": 4, "file": "../out/b.raw"})
     write_json(Path("p/b.json"), {**NOISE, "outputs": ["b.raw"]})
