@@ -10,7 +10,8 @@ typedef struct {
     uint64_t progress; /* what preparing adds to an nb_progress */
 } nb_bake_cost;
 
-nb_bake_cost nb_bake_estimate(const nb_recipe *recipe, int threads);
+/* Of `inputs` it needs only the sizes. */
+nb_bake_cost nb_bake_estimate(const nb_recipe *recipe, const nb_stored_volume *inputs, int threads);
 
 typedef struct {
     const nb_recipe *recipe;

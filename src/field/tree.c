@@ -76,6 +76,7 @@ uint64_t nb_kept_bytes(nb_extent size) {
 }
 
 typedef struct {
+    const nb_stored_volume *inputs;
     size_t nodes, deepest;
     uint64_t tables, held, spanned, ranked;
 } census;
@@ -91,14 +92,14 @@ static void count_field(census *c, const nb_field *field, const nb_volume_info *
         c->tables += nb_grid_memory(&noise, info->size.side);
     }
     if (field->kind == NB_FIELD_FILE)
-        c->tables += nb_resampler_memory(info->size);
+        c->tables += nb_resampler_memory(c->inputs[field->file.input].info.size, field->file.scale, info->size);
     for (int child = 0; child < NB_CHILDREN; child++)
         if (child_field(field, child))
             count_field(c, child_field(field, child), info, depth + 1);
 }
 
-static census take_census(const nb_recipe *recipe) {
-    census c = {.held = recipe->vector != NB_VECTOR_NONE ? (uint64_t)root_count(recipe) : 0};
+static census take_census(const nb_recipe *recipe, const nb_stored_volume *inputs) {
+    census c = {.inputs = inputs, .held = recipe->vector != NB_VECTOR_NONE ? (uint64_t)root_count(recipe) : 0};
     for (int root = 0; root < root_count(recipe); root++)
         count_field(&c, root_field(recipe, root), &recipe->info, 0);
     return c;
@@ -109,8 +110,8 @@ static size_t scratch_bricks(const census *c) {
     return 1 + 3 * c->deepest;
 }
 
-nb_bake_cost nb_bake_estimate(const nb_recipe *recipe, int threads) {
-    census c = take_census(recipe);
+nb_bake_cost nb_bake_estimate(const nb_recipe *recipe, const nb_stored_volume *inputs, int threads) {
+    census c = take_census(recipe, inputs);
     uint64_t voxels = nb_extent_voxels(recipe->info.size), kept = nb_kept_bytes(recipe->info.size);
     uint64_t per_thread = scratch_bricks(&c) * sizeof(float[NB_BRICK_FLOATS]) + c.nodes * sizeof(nb_worker_tally);
     uint64_t rankings = c.ranked ? c.ranked * nb_ranking_memory() + nb_ranking_counting_memory(threads) : 0;
@@ -155,8 +156,7 @@ static bool open_file(const nb_tree *tree, nb_node *node, nb_error *error) {
         return nb_fail(error, NB_INVALID, "%s has no channel \"%c\": it is %s",
                        tree->def.recipe->inputs[file->input].path, "rgba"[file->channel],
                        nb_voxel_format_name(volume->info.format));
-    node->resampler =
-        nb_resampler_create(volume, file->channel, file->scale, tree->info->size, nb_pool_isa(tree->def.pool), error);
+    node->resampler = nb_resampler_create(volume, file->channel, file->scale, tree->info->size, tree->def.pool, error);
     return node->resampler != NULL;
 }
 
@@ -194,7 +194,7 @@ static bool add_node(nb_tree *tree, const nb_field *field, const ancestor *paren
 
 bool nb_tree_build(nb_tree *tree, const nb_bake_def *def) {
     const nb_recipe *recipe = def->recipe;
-    census c = take_census(recipe);
+    census c = take_census(recipe, def->inputs);
     *tree = (nb_tree){.def = *def,
                       .info = &recipe->info,
                       .rows = row_kernels[nb_pool_isa(def->pool)],

@@ -162,12 +162,15 @@ static uint64_t stored_bytes(const nb_feed *feed) {
 /* Inputs are loaded one by one, and each gives back its working memory before the next step. */
 static nb_bake_cost total_cost(const nb_feed *feed, uint64_t sink_memory) {
     nb_bake_cost cost = {0};
+    for (size_t i = 0; i < feed->input_count; i++)
+        feed->volumes[i].info = feed->inputs[i]->info;
     if (feed->recipe)
-        cost = nb_bake_estimate(feed->recipe, nb_pool_threads(feed->context->pool));
+        cost = nb_bake_estimate(feed->recipe, feed->volumes, nb_pool_threads(feed->context->pool));
     else if (feed->reader)
         cost.memory = nb_reader_describe(feed->reader)->memory;
     else
-        cost.memory = nb_multiply(nb_resampler_memory(feed->info.size), (uint64_t)feed->info.channels);
+        cost.memory = (uint64_t)feed->info.channels *
+                      nb_resampler_memory(feed->volumes->info.size, (nb_scale){.fit = true}, feed->info.size);
     cost.memory = nb_add(cost.memory, nb_add(nb_sweep_memory(&feed->info), sink_memory));
     cost.progress += nb_extent_voxels(feed->info.size);
 

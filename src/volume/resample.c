@@ -8,6 +8,9 @@
 
 enum { RUN = 256, TASK_VOXELS = 1 << 13 };
 
+/* Filtering axis by axis needs whole volumes in between, so it must save this factor of the work. */
+enum { PASSES_MUST_SAVE = 32 };
+
 /* The source voxels behind one output voxel, along one axis: `count` from `first` on, wrapping. A box wider than the
  * source covers each of its voxels many times; that is folded into the weights, so `count` is at most side + 1. */
 typedef struct {
@@ -18,6 +21,7 @@ typedef struct {
 
 struct nb_resampler {
     const nb_stored_volume *volume;
+    nb_stored_volume passed; /* what `volume` points to, if earlier passes made it */
     int channel;
     nb_isa isa;
     nb_extent size;
@@ -76,9 +80,13 @@ static void lay_footprints(footprint *footprints, uint32_t count, uint32_t side,
                                        : shrunk(i * above / below, (i + 1) * above / below, side);
 }
 
-nb_resampler *nb_resampler_create(const nb_stored_volume *volume, int channel, nb_scale scale, nb_extent size,
-                                  nb_isa isa, nb_error *error) {
-    nb_resampler *resampler = nb_allocate(nb_resampler_memory(size), 1, error);
+static uint64_t pass_bytes(nb_extent size) {
+    return sizeof(nb_resampler) + ((uint64_t)size.side[0] + size.side[1] + size.side[2]) * sizeof(footprint);
+}
+
+static nb_resampler *create_pass(const nb_stored_volume *volume, int channel, nb_scale scale, nb_extent size,
+                                 nb_isa isa, nb_error *error) {
+    nb_resampler *resampler = nb_allocate(pass_bytes(size), 1, error);
     if (!resampler)
         return NULL;
     *resampler = (nb_resampler){.volume = volume, .channel = channel, .isa = isa, .size = size, .unfiltered = true};
@@ -93,11 +101,9 @@ nb_resampler *nb_resampler_create(const nb_stored_volume *volume, int channel, n
     return resampler;
 }
 
-uint64_t nb_resampler_memory(nb_extent size) {
-    return sizeof(nb_resampler) + ((uint64_t)size.side[0] + size.side[1] + size.side[2]) * sizeof(footprint);
-}
-
 void nb_resampler_destroy(nb_resampler *resampler) {
+    if (resampler)
+        nb_free_bulk(resampler->passed.voxels);
     free(resampler);
 }
 
@@ -171,30 +177,109 @@ void nb_resample(const nb_resampler *resampler, size_t first, size_t count, uint
 }
 
 typedef struct {
-    nb_source source;
-    nb_pool *pool;
-    nb_resampler *channels[NB_MAX_CHANNELS];
+    const nb_resampler *resampler;
     uint32_t z;
     size_t tasks_per_slice;
-    float *const *planes;
-} resampled_source;
+    float *slices;
+} slices_work;
 
 static void resample_task(void *context, size_t index, int worker) {
     (void)worker;
-    const resampled_source *self = context;
-    size_t slice = index / self->tasks_per_slice, first = index % self->tasks_per_slice * TASK_VOXELS;
-    size_t voxels = nb_slice_voxels(self->source.info.size);
-    for (int channel = 0; channel < self->source.info.channels; channel++)
-        nb_resample(self->channels[channel], first, NB_MIN(voxels - first, TASK_VOXELS), self->z + (uint32_t)slice,
-                    self->planes[channel] + slice * voxels + first);
+    const slices_work *work = context;
+    size_t slice = index / work->tasks_per_slice, first = index % work->tasks_per_slice * TASK_VOXELS;
+    size_t voxels = nb_slice_voxels(work->resampler->size);
+    nb_resample(work->resampler, first, NB_MIN(voxels - first, TASK_VOXELS), work->z + (uint32_t)slice,
+                work->slices + slice * voxels + first);
 }
+
+static void resample_slices(const nb_resampler *resampler, nb_pool *pool, uint32_t z, uint32_t depth, float *slices) {
+    slices_work work = {resampler, z, (size_t)nb_divide_up(nb_slice_voxels(resampler->size), TASK_VOXELS), slices};
+    nb_pool_run(pool, depth * work.tasks_per_slice, resample_task, &work);
+}
+
+/* One pass over all axes, or one for each. The last is made as its voxels are asked for. */
+typedef struct {
+    int count;
+    nb_scale scales[3];
+    nb_extent sizes[3];
+} passes;
+
+/* About how many source voxels lie behind an output voxel on one axis. */
+static uint64_t reach(nb_extent source, nb_scale scale, nb_extent size, int axis) {
+    double side = source.side[axis], step = scale.fit ? side / size.side[axis] : 1 / scale.factor[axis];
+    return (uint64_t)NB_MAX(NB_MIN(step, side), 1);
+}
+
+/* In one pass a voxel costs the product of its reaches, which at a small scale is the whole source. Axis by axis it
+ * costs their sum. The axis that loses the most voxels goes first, so no volume between is larger than both ends. */
+static passes plan_passes(nb_extent source, nb_scale scale, nb_extent size) {
+    passes apart = {.count = 3};
+    uint64_t work_together = nb_extent_voxels(size), work_apart = 0;
+    bool done[3] = {false};
+    nb_extent now = source;
+    for (int pass = 0; pass < 3; pass++) {
+        int axis = !done[0] ? 0 : !done[1] ? 1 : 2;
+        for (int other = axis + 1; other < 3; other++)
+            if (!done[other] && size.side[other] * source.side[axis] < size.side[axis] * source.side[other])
+                axis = other;
+        done[axis] = true;
+        now.side[axis] = size.side[axis];
+        apart.sizes[pass] = now;
+        apart.scales[pass] = (nb_scale){{1, 1, 1}, scale.fit};
+        apart.scales[pass].factor[axis] = scale.factor[axis];
+        work_together = nb_multiply(work_together, reach(source, scale, size, axis));
+        work_apart += nb_extent_voxels(now) * reach(source, scale, size, axis);
+    }
+    return work_together / PASSES_MUST_SAVE > work_apart ? apart : (passes){1, {scale}, {size}};
+}
+
+uint64_t nb_resampler_memory(nb_extent source, nb_scale scale, nb_extent size) {
+    passes plan = plan_passes(source, scale, size);
+    uint64_t bytes = pass_bytes(size);
+    for (int pass = 0; pass + 1 < plan.count; pass++)
+        bytes += pass_bytes(plan.sizes[pass]) + nb_extent_voxels(plan.sizes[pass]) * sizeof(float);
+    return bytes;
+}
+
+/* Works `before` out in full, and gives the pass that goes on from there. */
+static nb_resampler *create_next_pass(const nb_resampler *before, nb_scale scale, nb_extent size, nb_pool *pool,
+                                      nb_error *error) {
+    nb_stored_volume passed = {{.size = before->size, .channels = 1, .format = {NB_FLOAT32, 1}},
+                               nb_allocate_bulk(nb_extent_voxels(before->size), sizeof(float), error)};
+    nb_resampler *next = passed.voxels ? create_pass(&passed, 0, scale, size, before->isa, error) : NULL;
+    if (!next) {
+        nb_free_bulk(passed.voxels);
+        return NULL;
+    }
+    resample_slices(before, pool, 0, before->size.side[2], passed.voxels);
+    next->passed = passed;
+    next->volume = &next->passed;
+    return next;
+}
+
+nb_resampler *nb_resampler_create(const nb_stored_volume *volume, int channel, nb_scale scale, nb_extent size,
+                                  nb_pool *pool, nb_error *error) {
+    passes plan = plan_passes(volume->info.size, scale, size);
+    nb_resampler *resampler = create_pass(volume, channel, plan.scales[0], plan.sizes[0], nb_pool_isa(pool), error);
+    for (int pass = 1; resampler && pass < plan.count; pass++) {
+        nb_resampler *next = create_next_pass(resampler, plan.scales[pass], plan.sizes[pass], pool, error);
+        nb_resampler_destroy(resampler);
+        resampler = next;
+    }
+    return resampler;
+}
+
+typedef struct {
+    nb_source source;
+    nb_pool *pool;
+    nb_resampler *channels[NB_MAX_CHANNELS];
+} resampled_source;
 
 static bool read_resampled(nb_source *source, uint32_t z, uint32_t depth, float *const *planes, nb_error *error) {
     (void)error;
-    resampled_source *self = (resampled_source *)source;
-    self->z = z;
-    self->planes = planes;
-    nb_pool_run(self->pool, depth * self->tasks_per_slice, resample_task, self);
+    const resampled_source *self = (resampled_source *)source;
+    for (int channel = 0; channel < source->info.channels; channel++)
+        resample_slices(self->channels[channel], self->pool, z, depth, planes[channel]);
     return true;
 }
 
@@ -212,10 +297,8 @@ nb_source *nb_resampled_source_open(const nb_stored_volume *volume, nb_extent si
     self->source = (nb_source){volume->info, read_resampled, destroy_resampled};
     self->source.info.size = size;
     self->pool = pool;
-    self->tasks_per_slice = (size_t)nb_divide_up(nb_slice_voxels(size), TASK_VOXELS);
     for (int channel = 0; channel < volume->info.channels; channel++) {
-        self->channels[channel] =
-            nb_resampler_create(volume, channel, (nb_scale){.fit = true}, size, nb_pool_isa(pool), error);
+        self->channels[channel] = nb_resampler_create(volume, channel, (nb_scale){.fit = true}, size, pool, error);
         if (!self->channels[channel]) {
             destroy_resampled(&self->source);
             return NULL;

@@ -15,11 +15,11 @@ typedef struct {
 
 typedef struct nb_resampler nb_resampler;
 
-/* `volume` must outlive it. */
+/* `volume` must outlive it. At a very small scale, much of the work is done here. */
 nb_resampler *nb_resampler_create(const nb_stored_volume *volume, int channel, nb_scale scale, nb_extent size,
-                                  nb_isa isa, nb_error *error);
+                                  nb_pool *pool, nb_error *error);
 void nb_resampler_destroy(nb_resampler *resampler);
-uint64_t nb_resampler_memory(nb_extent size);
+uint64_t nb_resampler_memory(nb_extent source, nb_scale scale, nb_extent size);
 
 /* Gives `count` voxels of slice `z`, from voxel number `first` of that slice. Threads may share a resampler. */
 void nb_resample(const nb_resampler *resampler, size_t first, size_t count, uint32_t z, float *values);

@@ -91,6 +91,23 @@ def test_files_scale_and_repeat(tmp_path, field, scale, source):
     assert close(field({"file": "source.raw", "channel": "g", "scale": scale}), expected)
 
 
+@pytest.mark.parametrize(
+    "source, size, scale",
+    [
+        ([300, 70, 50], [40, 90, 64], [0.0021, 0.013, 0.017]),
+        ([20, 300, 260], [64, 80, 72], [1.5, 0.003, 0.0041]),
+        ([1, 500, 400], [3000, 2, 3], "fit"),
+    ],
+)
+def test_a_file_that_is_shrunk_a_great_deal(tmp_path, field, source, size, scale):
+    """These are filtered axis by axis. In one pass, the first would add up 10^11 voxels."""
+    voxels = np.random.default_rng(2).integers(0, 256, (*source[::-1], 2), dtype="u1")
+    write_raw(tmp_path / "source.raw", voxels)
+    x, y, z = map(resampling_matrix, source, size, np.divide(size, source) if scale == "fit" else scale)
+    expected = np.einsum("kji,xi,yj,zk->zyx", voxels[..., 1] / 255, x, y, z, optimize=True)
+    assert close(field({"size": size, "file": "source.raw", "channel": "g", "scale": scale}), expected)
+
+
 @pytest.mark.parametrize("scale", [1e-300, 1e-9, 1e300])
 def test_extreme_file_scales(tmp_path, field, scale):
     voxels = np.random.default_rng(3).random((3, 5, 7), "f4")

@@ -43,7 +43,7 @@ static void bake(const nb_recipe *recipe, uint64_t cache, uint32_t slab_depth, f
     nb_progress progress = {0};
     nb_source *source = nb_bake_open(&(nb_bake_def){recipe, NULL, pool, cache, &progress, warnings});
     assert_non_null(source);
-    assert_int_equal(progress.done, nb_bake_estimate(recipe, 3).progress);
+    assert_int_equal(progress.done, nb_bake_estimate(recipe, NULL, 3).progress);
     for (uint32_t z = 0; source && z < DEPTH; z += slab_depth) {
         float *plane = voxels + (size_t)z * SLICE;
         assert_true(source->read(source, z, z + slab_depth < DEPTH ? slab_depth : DEPTH - z, &plane, &error));
@@ -57,7 +57,7 @@ static void test_cache_and_slab_depth_change_nothing(void **state) {
     static float expected[DEPTH * SLICE], voxels[DEPTH * SLICE];
     nested n;
     make_nested(&n);
-    uint64_t whole = nb_bake_estimate(&n.recipe, 3).cache;
+    uint64_t whole = nb_bake_estimate(&n.recipe, NULL, 3).cache;
     assert_true(whole >= 6 * sizeof expected);
 
     nb_diagnostics warnings = {0};
