@@ -82,18 +82,41 @@ static void destroy(nb_decoder *decoder) {
     free(decoder);
 }
 
+/* A file soon after the first missing one means that frames were lost, not that the sequence has ended. */
 static bool count_slices(const nb_slice_files *files, uint32_t *depth, nb_error *error) {
-    bool exists = true;
-    for (*depth = 0; exists && *depth <= NB_MAX_SIDE;)
-        if (!slice_exists(files, ++*depth, &exists, error))
+    enum { WIDEST_GAP = 64 };
+    *depth = 1;
+    for (uint32_t z = 1; z <= *depth + WIDEST_GAP && *depth <= NB_MAX_SIDE; z++) {
+        bool exists;
+        if (!slice_exists(files, z, &exists, error))
             return false;
+        if (exists && z > *depth)
+            return nb_fail(error, NB_SYSTEM,
+                           "number %u is missing, though %u is there; restore it, or give the depth with --input-size",
+                           files->first + *depth, files->first + z);
+        *depth += exists;
+    }
     return true;
 }
 
-/* Each image is looked at now, so that the depth is not the first one's word alone. */
-static bool describe(slices_decoder *decoder, const nb_input_hint *hint, nb_reader_info *about, nb_error *error) {
-    nb_png_survey survey = {0};
-    nb_reader *first = open_slice(decoder->files, 0, *hint, &survey, error);
+/* Tools save each image in the smallest form that holds it, so a black first frame says nothing of the others. */
+static bool find_widest_format(const slices_decoder *decoder, uint32_t depth, nb_voxel_format *format,
+                               nb_error *error) {
+    *format = decoder->slice.format;
+    for (uint32_t z = 1; z < depth; z++) {
+        nb_reader *reader = open_slice(decoder->files, z, (nb_input_hint){.size = decoder->slice.size}, NULL, error);
+        if (!reader)
+            return false;
+        nb_voxel_format own = nb_reader_describe(reader)->info.format;
+        *format = (nb_voxel_format){NB_MAX(format->type, own.type), NB_MAX(format->channels, own.channels)};
+        nb_reader_close(reader);
+    }
+    return true;
+}
+
+static bool describe_first(slices_decoder *decoder, nb_input_hint hint, nb_png_survey *survey, nb_reader_info *about,
+                           nb_error *error) {
+    nb_reader *first = open_slice(decoder->files, 0, hint, survey, error);
     if (!first)
         return false;
     *about = *nb_reader_describe(first);
@@ -101,15 +124,27 @@ static bool describe(slices_decoder *decoder, const nb_input_hint *hint, nb_read
     about->description_path = NULL;
     about->info.size.side[2] = 1;
     decoder->slice = (nb_input_hint){about->info.size, about->info.format};
+    return true;
+}
 
-    uint32_t *depth = &about->info.size.side[2];
+/* Each image is looked at now, so that the depth is not the first one's word alone. */
+static bool describe(slices_decoder *decoder, const nb_input_hint *hint, nb_reader_info *about, nb_error *error) {
+    nb_png_survey survey = {0};
+    if (!describe_first(decoder, *hint, &survey, about, error))
+        return false;
+    nb_input_hint whole = decoder->slice;
+    uint32_t *depth = &whole.size.side[2];
     if (survey.has_label && survey.label.layout == NB_LAYOUT_SLICES)
         *depth = survey.label.size.side[2];
     else if (hint->size.side[0] != 0)
         *depth = hint->size.side[2];
     else if (!count_slices(decoder->files, depth, error))
         return false;
-    bool valid = nb_extent_check(about->info.size, error);
+    bool valid = nb_extent_check(whole.size, error);
+    if (valid && !survey.has_label && hint->format.channels == 0)
+        valid = find_widest_format(decoder, *depth, &whole.format, error) &&
+                describe_first(decoder, whole, NULL, about, error);
+    about->info.size = whole.size;
     for (uint32_t z = 1; valid && z < *depth; z++)
         valid = read_slice(decoder, z, NULL, error);
     return valid;

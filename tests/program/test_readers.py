@@ -108,6 +108,26 @@ def test_a_sequence_of_images_from_another_tool(tmp_path):
     assert "frame0003.png" in refusal(tmp_path / "frame{z}.png")
 
 
+def test_a_sequence_takes_the_format_that_holds_all_its_images(tmp_path):
+    grey, colour = VOXELS[0, ..., 0], np.concatenate(list(VOXELS[:3]), -1)
+    Image.new("1", grey.shape[::-1]).save(tmp_path / "frame0.png")
+    Image.fromarray(grey.astype("u2") * 201).save(tmp_path / "frame1.png")
+    Image.fromarray(colour).save(tmp_path / "frame2.png")
+    expected = np.full((3, *grey.shape, 4), 65535, "u2")
+    expected[0, ..., :3] = 0
+    expected[1, ..., :3] = grey[..., None].astype("u2") * 201
+    expected[2, ..., :3] = colour.astype("u2") * 257
+    assert same_bits(read(tmp_path / "frame{z}.png"), expected)
+    assert same_bits(read(tmp_path / "frame{z}.png", "--input-format", "r16"), expected[..., :1])
+
+
+def test_a_lost_frame_does_not_cut_a_sequence_short(tmp_path):
+    for number, image in zip([1, 2, 5, 6], VOXELS):
+        Image.fromarray(image[..., 0]).save(tmp_path / f"frame{number:04}.png")
+    assert "number 3 is missing, though 5 is there" in run("info", tmp_path / "frame{z}.png", status=4).stderr
+    assert same_bits(read(tmp_path / "frame{z}.png", "--input-size", "5x3x2"), VOXELS[:2])
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_description_as_windows_saves_it(tmp_path, encoding):
     text = '{\r\n  "comment": "fumée",\r\n  "Size": [5, 3, 4.0],\r\n  "format": "R8"\r\n}\r\n'
