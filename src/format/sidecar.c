@@ -117,16 +117,21 @@ static uint64_t hash_name(const char *name, uint64_t salt) {
     return hash ^ hash >> 31;
 }
 
+/* Its digits, or NULL. */
+static const char *find_guid(const nb_text *text) {
+    const char *line = find_line(text, "guid: "), *digits = line ? line + strlen("guid: ") : "";
+    return strspn(digits, "0123456789abcdefABCDEF") == GUID_DIGITS ? digits : NULL;
+}
+
 /* Starts the file afresh, unless it is for this importer already. A GUID that it has stays. */
 static bool restart_meta(document *file, const nb_plan *plan, const char *importer) {
     nb_text *text = file->text;
-    const char *line = find_line(text, "guid: ");
-    bool has_guid = line && strspn(line + strlen("guid: "), "0123456789abcdefABCDEF") == GUID_DIGITS;
-    if (has_guid && find_line(text, importer))
+    const char *old_guid = find_guid(text);
+    if (old_guid && find_line(text, importer))
         return false;
     char guid[GUID_DIGITS + 1];
-    if (has_guid)
-        snprintf(guid, sizeof guid, "%.*s", GUID_DIGITS, line + strlen("guid: "));
+    if (old_guid)
+        snprintf(guid, sizeof guid, "%.*s", GUID_DIGITS, old_guid);
     else
         snprintf(guid, sizeof guid, "%016" PRIx64 "%016" PRIx64, hash_name(plan->output->name, 1),
                  hash_name(plan->output->name, 2));
@@ -240,6 +245,18 @@ bool nb_sidecar_edit(const nb_plan *plan, nb_text *text, nb_error *error) {
     return nb_text_check(text, error);
 }
 
+/* What cannot be edited may still hold the id that a project refers to, so it is not replaced either. */
+static bool check_editable(const nb_plan *plan, const char *path, const nb_text *text, nb_error *error) {
+    bool is_unity = plan->output->options.sidecar == NB_SIDECAR_UNITY;
+    const char *start = text->bytes + nb_skip_mark(text->bytes, text->length);
+    if (start[strspn(start, " \t\r\n")] == 0 || (is_unity ? find_guid(text) : find_line(text, "[remap]")))
+        return true;
+    return nb_fail(error, NB_INVALID,
+                   "%s: this is not UTF-8 text with a %s line, so it cannot be updated; restore it, or delete it to "
+                   "get a new one",
+                   path, is_unity ? "valid \"guid:\"" : "\"[remap]\"");
+}
+
 bool nb_sidecar_compose(const nb_plan *plan, const char *path, nb_text *text, bool *is_current, nb_error *error) {
     size_t size = 0;
     char *old = NULL;
@@ -249,7 +266,8 @@ bool nb_sidecar_compose(const nb_plan *plan, const char *path, nb_text *text, bo
             return false;
         nb_text_append(text, old, size);
     }
-    bool composed = nb_sidecar_edit(plan, text, error);
+    bool composed =
+        nb_text_check(text, error) && check_editable(plan, path, text, error) && nb_sidecar_edit(plan, text, error);
     *is_current = composed && old && text->length == size && memcmp(text->bytes, old, size) == 0;
     free(old);
     return composed;

@@ -99,6 +99,16 @@ def test_an_import_gets_our_keys_and_keeps_its_uid(tmp_path, old):
     assert write_sidecar(tmp_path, "godot", "--columns", 2) == text
 
 
+@pytest.mark.parametrize("engine, real", [("unity", GUID), ("godot", '[remap]\n\nuid="uid://mine"\n')])
+def test_a_sidecar_that_cannot_be_edited_is_not_replaced(tmp_path, engine, real):
+    path = tmp_path / f"v.png{SUFFIXES[engine]}"
+    for old in (real.encode("utf-16"), b"version https://git-lfs.github.com/spec/v1\n", real[7:-5].encode()):
+        path.write_bytes(old)
+        result = convert(tmp_path, np.zeros((2, 2, 2), "u1"), "v.png", "--sidecar", engine, status=3)
+        assert f"{path.name}: " in result.stderr and "cannot be updated" in result.stderr
+        assert path.read_bytes() == old and not (tmp_path / "v.png").exists()
+
+
 def test_mips_are_asked_of_the_engine(tmp_path):
     assert meta_settings(write_sidecar(tmp_path, "unity", "--mips"))["mipmaps.enableMipMap"] == 1
     assert import_settings(write_sidecar(tmp_path, "godot", "--mips"))["params", "mipmaps/generate"] == "true"
