@@ -73,10 +73,10 @@ bool nb_description_parse(char *text, size_t size, nb_input_hint *description, n
     cJSON *root = strlen(text) == size ? cJSON_ParseWithOpts(text + nb_skip_mark(text, size), NULL, true) : NULL;
     if (!root && errno == ENOMEM)
         return nb_fail(error, NB_SYSTEM, "out of memory");
-    bool parsed =
-        cJSON_IsObject(root)
-            ? parse_keys(root, description, error)
-            : nb_fail(error, NB_INVALID, "not a JSON object such as {\"size\": [64, 64, 64], \"format\": \"r8\"}");
+    bool parsed = cJSON_IsObject(root) ? parse_keys(root, description, error)
+                                       : nb_fail(error, NB_INVALID,
+                                                 "not a JSON object such as {\"size\": [64, 64, 64], \"format\": "
+                                                 "\"r8\"}, without comments or trailing commas");
     cJSON_Delete(root);
     return parsed;
 }

@@ -180,6 +180,7 @@ def test_a_git_lfs_pointer_is_named(tmp_path, name):
         ('{"size": [5, 3, 0], "format": "r8"}', "depth is 0"),
         ('{"size": [5, 3, 4]}', '"format" must name'),
         ('{"size": [5, 3, 4], "format": "r8"} x', "v.raw.json: not a JSON object"),
+        ('{"size": [5, 3, 4], "format": "r8",}', "trailing commas"),
     ],
 )
 def test_a_wrong_description_is_refused(tmp_path, description, message):
