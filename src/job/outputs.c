@@ -75,14 +75,27 @@ static bool lies_under_another(const nb_strings *identities, const char *identit
     return false;
 }
 
-static bool check_distinct(nb_strings *identities, nb_place place, const nb_job_context *context) {
+/* That of the last output with this path, or else `place`: a slice or a sidecar has none of its own. */
+static nb_place place_of(const nb_output_plan *plan, const char *identity, nb_place place) {
+    for (size_t i = 0; place.file && i < plan->count; i++) {
+        nb_error ignored;
+        char *canonical = plan->items[i].path ? nb_path_canonical(plan->items[i].path, &ignored) : NULL;
+        if (canonical && strcmp(canonical, identity) == 0)
+            place = plan->items[i].place;
+        free(canonical);
+    }
+    return place;
+}
+
+static bool check_distinct(nb_output_plan *plan, nb_place place, const nb_job_context *context) {
+    nb_strings *identities = &plan->identities;
     nb_strings_sort(identities);
     for (size_t i = 0; i < identities->count; i++) {
         const char *identity = identities->items[i];
         bool is_twice = i > 0 && strcmp(identities->items[i - 1], identity) == 0;
         if (is_twice || lies_under_another(identities, identity)) {
-            nb_report(context->diagnostics, place, place.file ? NB_INVALID : NB_USAGE, "%s %s",
-                      is_twice ? "two outputs write" : "one output would have to be the folder of", identity);
+            nb_report(context->diagnostics, place_of(plan, identity, place), place.file ? NB_INVALID : NB_USAGE,
+                      "%s %s", is_twice ? "two outputs write" : "one output would have to be the folder of", identity);
             return false;
         }
     }
@@ -109,7 +122,7 @@ bool nb_plan_outputs(nb_output_plan *plan, const nb_output_request *request, con
         ok &= plan_output(&self, output, info, context);
     }
     free(self.boundary);
-    return check_distinct(&plan->identities, place, context) && ok;
+    return check_distinct(plan, place, context) && ok;
 }
 
 void nb_output_plan_free(nb_output_plan *plan) {

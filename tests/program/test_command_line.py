@@ -244,3 +244,10 @@ def test_init_never_overwrites(tmp_path):
     before = snapshot(tmp_path)
     assert "never overwrites" in run("init", "shield", status=4).stderr
     assert snapshot(tmp_path) == before
+
+
+def test_an_output_given_twice_is_named_by_its_place(tmp_path):
+    preset = tmp_path / "twice.json"
+    preset.write_text('{"noise": "value", "outputs": [\n"x.png",\n"y.png",\n"./x.png"]}')
+    message = run("bake", preset, "--out-dir", tmp_path / "out", status=3).stderr
+    assert "twice.json:4:1: error: outputs.2: two outputs write" in message
