@@ -98,7 +98,7 @@ def sizes(setup: Setup) -> Iterator[Row]:
     sides = [32, 64, 100, 128]
     for noise in NOISES:
         timers = [setup.kernel(setup.isas[-1], noise, side, side / 16, 3) for side in sides]
-        *small, large = [t / side**3 for t, side in zip(best_times(timers, 2 * setup.rounds), sides)]
+        *small, large = [t / side**3 for t, side in zip(best_times(timers, setup.rounds), sides)]
         ours, ratios = " / ".join(f"{1e9 * t:.2f}" for t in small), " / ".join(f"{t / large:.2f}×" for t in small)
         yield f"{noise} per voxel at 32³ / 64³ / 100³", f"{ours} ns", f"128³: {1e9 * large:.2f} ns", ratios
 
@@ -118,7 +118,7 @@ def threads(setup: Setup) -> Iterator[Row]:
         setup.bake("shield.json", 256, *flags) for flags in (["x.ktx2", "-j1"], ["y.ktx2", "-j1"], ["x.ktx2", "-j2"])
     ]
     timers = [partial(wall_time, one), partial(wall_time, two), partial(wall_time, one, other)]
-    alone, threaded, together = best_times(timers, 2 * setup.rounds)
+    alone, threaded, together = best_times(timers, setup.rounds)
     against = f"one thread: {milliseconds(alone)}"
     yield "256³ shield, two threads", milliseconds(threaded), against, f"{alone / threaded:.2f}×"
     yield "256³ shield, two processes, per bake", milliseconds(together / 2), against, f"{2 * alone / together:.2f}×"
@@ -136,10 +136,11 @@ def png(setup: Setup) -> Iterator[Row]:
 
 
 def large(setup: Setup) -> Iterator[Row]:
-    timers = [partial(wall_time, setup.bake("shield.json", side, f"{side}.ktx2")) for side in (1024, 512)]
-    huge, big = best_times(timers, 2)
-    ours, against = f"{1e9 * huge / 1024**3:.2f} ns", f"512³: {1e9 * big / 512**3:.2f} ns"
-    yield "1024³ shield per voxel, all threads", ours, against, f"{huge / big / 8:.2f}×"
+    # Eight of the smaller last as long as one of the larger, and so meet as much of the machine's other work.
+    one, eighth = [partial(wall_time, setup.bake("shield.json", side, f"{side}.ktx2")) for side in (1024, 512)]
+    huge, big = best_times([one, lambda: sum(eighth() for _ in range(8))], 2)
+    ours, against = [f"{1e9 * seconds / 1024**3:.1f} ns" for seconds in (huge, big)]
+    yield "1024³ shield per voxel, all threads", ours, f"512³: {against}", f"{huge / big:.2f}×"
     for name in ("1024.ktx2", "1024.raw"):
         peak = peak_mib(setup.bake("shield.json", 1024, name), setup.folder)
         (setup.folder / name).unlink()
@@ -176,7 +177,7 @@ def main() -> None:
     parser.add_argument("build", type=Path)
     parser.add_argument("--peer", default="", help="a command that takes TYPE SIZE CELLS OCTAVES and prints seconds")
     parser.add_argument("--peer-avx2", default="", help="the same, held to AVX2")
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=10)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=list(PARTS))
     options = parser.parse_args()
 

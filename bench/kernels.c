@@ -61,13 +61,16 @@ int main(int argc, char **argv) {
     float *aligned = voxels + (0 - (uintptr_t)voxels) % 64 / sizeof *voxels;
     memset(aligned, 1, count * sizeof *voxels);
 
-    /* Three runs, as a peer is expected to make, so that neither side gets more tries at a quiet moment. */
+    /* Three runs, as a peer is expected to make, so that neither side gets more tries at a quiet moment. For the same
+     * reason a run of a small cube fills it again and again, to last as long as one of 128^3. */
+    int repeats = (int)nb_divide_up(128 * 128 * 128, count);
     double best = 1e9;
     bool ok = true;
     for (int run = 0; ok && run < (isa ? 3 : 1); run++) {
         double start = nb_seconds();
-        ok = isa ? fill_ours(&def, (nb_isa)isa->value, side, aligned) : fill_stb(&def, side, aligned);
-        double seconds = nb_seconds() - start;
+        for (int i = 0; ok && i < repeats; i++)
+            ok = isa ? fill_ours(&def, (nb_isa)isa->value, side, aligned) : fill_stb(&def, side, aligned);
+        double seconds = (nb_seconds() - start) / repeats;
         best = NB_MIN(best, seconds);
     }
     printf("%.9f\n", best);
