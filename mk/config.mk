@@ -30,7 +30,7 @@ LIBRARY_LIBS = $(shell $(PKG_CONFIG) --libs $(filter-out stb,$(LIBRARIES))) -lm
 
 SOURCE_FLAGS = -std=c11 -Isrc -D_FILE_OFFSET_BITS=64 -DNB_VERSION='"$(VERSION)"' $(LIBRARY_CFLAGS)
 COMPILE = $(LAUNCHER) $(CC) $(SOURCE_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(FLAGS_$(config)) $(EXACT_FLOATS) -pthread -MMD -MP
-LINK = $(CC) $(filter-out -ffast-math -Ofast,$(CFLAGS)) $(FLAGS_$(config)) $(LDFLAGS) -pthread
+LINK = $(CC) $(filter-out -ffast-math -Ofast -funsafe-math-optimizations,$(CFLAGS)) $(FLAGS_$(config)) $(LDFLAGS) -pthread
 
 # A *_kernels.c file is compiled once for each of these. See src/base/simd.h.
 ISAS := baseline $(if $(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null || uname -m)),avx2 avx512)
