@@ -53,6 +53,14 @@ uint64_t nb_flat_level_bytes(const nb_flat_layout *layout, int level) {
     return (uint64_t)rows.count * rows.stored;
 }
 
+bool nb_flat_check_level(const nb_flat_layout *layout, int level, uint64_t length, nb_error *error) {
+    uint64_t expected = nb_flat_level_bytes(layout, level);
+    if (length != expected)
+        return nb_fail(error, NB_INVALID, "level %d has %" PRIu64 " bytes, but its size and format take %" PRIu64,
+                       level, length, expected);
+    return true;
+}
+
 uint64_t nb_flat_place(nb_flat_layout *layout, uint64_t start) {
     for (int level = 0; level < layout->levels; level++) {
         layout->offsets[level] = start;

@@ -19,6 +19,8 @@ nb_flat_layout nb_flat_layout_of(const nb_plan *plan);
 
 /* What a level takes up in the file. */
 uint64_t nb_flat_level_bytes(const nb_flat_layout *layout, int level);
+/* Refuses a level whose length, as a file states it, is not that. */
+bool nb_flat_check_level(const nb_flat_layout *layout, int level, uint64_t length, nb_error *error);
 /* Lays the levels end to end from `start`, the largest first, and returns where the last one ends. */
 uint64_t nb_flat_place(nb_flat_layout *layout, uint64_t start);
 

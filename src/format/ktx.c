@@ -118,9 +118,8 @@ static bool find_levels(nb_file *file, uint64_t offset, nb_flat_layout *layout, 
         if (!nb_file_read(file, offset, word, sizeof word, error))
             return false;
         uint32_t length = nb_get32(word);
-        if (length != nb_flat_level_bytes(layout, level))
-            return nb_fail(error, NB_INVALID, "level %d has %u bytes, but its size and format take %" PRIu64, level,
-                           length, nb_flat_level_bytes(layout, level));
+        if (!nb_flat_check_level(layout, level, length, error))
+            return false;
         layout->offsets[level] = offset + sizeof word;
         offset = layout->offsets[level] + nb_round_up(length, 4);
     }

@@ -3,7 +3,6 @@
 #include "format/bytes.h"
 #include "format/packed.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -200,9 +199,8 @@ static bool read_index(nb_file *file, bool is_packed, nb_flat_layout *layout, ui
         layout->offsets[level] = nb_get64(row);
         lengths[level] = nb_get64(row + 8);
         uint64_t unpacked = is_packed ? nb_get64(row + 16) : lengths[level];
-        if (unpacked != nb_flat_level_bytes(layout, level))
-            return nb_fail(error, NB_INVALID, "level %d has %" PRIu64 " bytes, but its size and format take %" PRIu64,
-                           level, unpacked, nb_flat_level_bytes(layout, level));
+        if (!nb_flat_check_level(layout, level, unpacked, error))
+            return false;
         if (layout->offsets[level] < INDEX_OFFSET + index_bytes)
             return nb_fail(error, NB_INVALID, "level %d starts inside the header", level);
     }
