@@ -87,7 +87,7 @@ void nb_warn_of_settings(const nb_tree *tree) {
     }
 }
 
-static bool may_clip(const nb_field *field) {
+static bool is_exempt_from_clipping(const nb_field *field) {
     bool sums =
         field->kind == NB_FIELD_BLEND && (field->blend.mode == NB_BLEND_ADD || field->blend.mode == NB_BLEND_SUBTRACT);
     return sums || nb_field_needs_span(field);
@@ -129,7 +129,7 @@ static bool holds_noise(const nb_node *node) {
 void nb_warn_of_voxels(const nb_tree *tree, bool differ[NB_MAX_CHANNELS][NB_MAX_CHANNELS]) {
     for (size_t i = 0; i < tree->node_count; i++) {
         const nb_node *node = &tree->nodes[i];
-        if (!may_clip(node->field))
+        if (!is_exempt_from_clipping(node->field))
             check_clipping(tree, node->field);
         if (node->field->kind == NB_FIELD_NOISE)
             check_flat(tree, node);
