@@ -30,6 +30,8 @@ typedef enum {
     NB_WARN_PRECISION,
     NB_WARN_LOST_VALUES,
     NB_WARN_UNUSED_FLAG,
+    NB_WARN_BLOCK_SIZE,
+    NB_WARN_STALE_FRAMES,
 } nb_warning;
 
 extern const nb_choice nb_warnings[];

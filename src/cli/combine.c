@@ -1,6 +1,6 @@
 /* noisebake combine: the blend of two inputs. */
+#include "job/combine.h"
 #include "cli/shared_flags.h"
-#include "job/convert.h"
 
 #include <stdlib.h>
 

@@ -24,8 +24,8 @@ const nb_command nb_convert_command = {
     .name = "convert",
     .usage = "INPUT -o FILE... [flags]",
     .summary = "write a volume in another container, format or size",
-    .description = "Writes the voxels of a volume file or a preset in another container, format or size. It does not\n"
-                   "clamp, and loses nothing that the target can hold.",
+    .description = "Writes the voxels of a volume file or a preset in another container, format or size. It keeps\n"
+                   "all that the target can hold: the content, the kind of texture, mips and compressed blocks.",
     .examples = "noisebake convert shield.ktx2 -o shield.png --layout grid --sidecar godot\n"
                 "noisebake convert smoke.raw --input-size 64x64x32 --input-format r16f -o smoke.ktx2\n"
                 "noisebake convert shield.ktx2 --size 32 -o small.dds",

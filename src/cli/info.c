@@ -32,15 +32,26 @@ static void print_param(const nb_param_info *param) {
     putchar('\n');
 }
 
+static void print_description(const nb_job_input *input) {
+    const nb_volume_spec *spec = &input->spec;
+    char axes[4] = "";
+    for (int axis = 0; axis < 3; axis++)
+        if (spec->tile[axis])
+            axes[strlen(axes)] = (char)('x' + axis);
+    printf("  content %s, tile %s, as %s%s\n", nb_choice_name(nb_contents, (int)spec->content), *axes ? axes : "none",
+           nb_choice_name(nb_texture_kinds, (int)input->texture_kind), spec->rows == NB_ROWS_UP ? ", flip-y" : "");
+}
+
 static void print_table(const nb_job_input *input, const nb_volume_stats *stats) {
     const uint32_t *side = input->spec.size.side;
     nb_print_escaped(stdout, input->path);
     printf(": %ux%ux%u, %s%s", side[0], side[1], side[2], nb_voxel_format_name(input->spec.format),
-           input->srgb ? " (sRGB)" : "");
+           input->spec.content != NB_HOLDS_COLOR ? "" : input->spec.is_decoded ? " (linear light)" : " (sRGB)");
     if (input->codec)
         printf(" from %s", input->codec);
     printf("%s, %d mip level%s\n", input->spec.is_premultiplied ? ", premultiplied" : "", input->levels,
            input->levels == 1 ? "" : "s");
+    print_description(input);
     printf("    %10s %10s %10s %10s  %7s %7s %7s\n", "min", "max", "mean", "deviation", "seam x", "seam y", "seam z");
     for (int i = 0; i < stats->channel_count; i++) {
         const nb_channel_stats *channel = &stats->channels[i];

@@ -127,6 +127,11 @@ void nb_print_written(const char *path) {
     fflush(stdout);
 }
 
+void nb_print_removed(const char *path) {
+    nb_print_escaped(stderr, path);
+    fputs(": note: removed, since the sequence no longer has this frame\n", stderr);
+}
+
 void nb_print_report(const char *json) {
     fputs(json, stdout);
 }

@@ -25,6 +25,8 @@ nb_status nb_print_diagnostics(nb_diagnostics *list);
 
 /* The line for a written file, on standard output. */
 void nb_print_written(const char *path);
+/* The note for a removed frame, on standard error. */
+void nb_print_removed(const char *path);
 
 void nb_print_report(const char *json);
 

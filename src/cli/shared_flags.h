@@ -8,7 +8,7 @@ extern const nb_flag nb_output_path_flags[];   /* -o */
 extern const nb_flag nb_set_flags[];           /* --set */
 extern const nb_flag nb_output_option_flags[]; /* --format, --mips and so on */
 extern const nb_flag nb_pipeline_flags[];      /* --check, --if-changed, --depfile, --report */
-extern const nb_flag nb_common_flags[];        /* --input-*, -j, --isa, --strict, --no-warn, -q */
+extern const nb_flag nb_common_flags[];        /* --input-*, --content, -j, --isa, --strict, --no-warn, -q */
 
 /* Stores an nb_voxel_format. */
 nb_flag_parser nb_parse_voxel_format;

@@ -35,14 +35,14 @@ static bool report_if_missing(void *context, const char *path, nb_error *error) 
 
 /* All that a file says besides its voxels, in words that serve to compare and to explain. An image is described by the
  * volume that it shows, and only its sidecar tells the kind of texture. */
-static bool describe(const nb_texture *texture, const nb_reader_info *about, const nb_container *container,
+static bool describe(const nb_texture *texture, nb_label label, const nb_reader_info *about, const nb_container *container,
                      nb_text *text, nb_error *error) {
     static const char *const kinds[] = {[NB_TEXTURE_3D] = "", [NB_TEXTURE_2D] = ", 2D", [NB_TEXTURE_ARRAY] = ", array"};
     const uint32_t *side = container->is_image ? about->info.size.side : texture->size.side;
     nb_text_printf(text, "%s, %ux%ux%u, %s%s%s", about->container, side[0], side[1], side[2],
                    nb_texture_format_name(texture->format), texture->format.traits & NB_TRAIT_SRGB ? ", sRGB" : "",
-                   container->stores_kind ? kinds[texture->kind] : "");
-    if (container->stores_premultiplied && texture->is_premultiplied)
+                   container->is_texture ? kinds[texture->kind] : "");
+    if (texture->is_premultiplied)
         nb_text_add(text, ", premultiplied");
     if (texture->levels > 1)
         nb_text_printf(text, ", %d mip levels", texture->levels);
@@ -50,39 +50,40 @@ static bool describe(const nb_texture *texture, const nb_reader_info *about, con
         nb_text_printf(text, ", %s", about->compression);
     if (!container->is_image && !nb_extent_equal(about->info.size, texture->size))
         nb_text_printf(text, ", %u frames", about->info.size.side[2]);
+    if (label.layout == NB_LAYOUT_SLICES)
+        nb_text_printf(text, ", one of %u frames", label.size.side[2]);
     if (about->columns > 1)
         nb_text_printf(text, ", %u columns", about->columns);
-    if (about->rows_go_up)
+    if (label.rows_go_up || texture->y_goes_up)
         nb_text_add(text, ", from the bottom row up");
-    for (int axis = 0; container->stores_tiling && axis < (texture->kind == NB_TEXTURE_3D ? 3 : 2); axis++)
-        if (!about->info.tile[axis])
+    for (int axis = 0; axis < 3; axis++)
+        if (texture->clamps[axis])
             nb_text_printf(text, ", clamped in %c", 'x' + axis);
+    char words[NB_LABEL_BYTES];
+    label.size = (nb_extent){{0}};
+    label.layout = NB_LAYOUT_AUTO;
+    if (*nb_label_format(label, words))
+        nb_text_printf(text, ", %s", words);
     return nb_text_check(text, error);
 }
 
 static bool compare_headers(const checker *self, nb_error *error) {
     const nb_plan *plan = self->plan;
-    nb_label label = nb_label_of(plan);
+    const nb_decoder *decoder = &self->decoder;
     nb_reader_info planned = {
-        .info.size = label.size,
+        .info.size = plan->info.size,
         .container = plan->container->extension + 1,
         .compression = nb_choice_name(nb_compressions, (int)plan->output->options.compress),
-        .columns = plan->texture.size.side[0] / label.size.side[0],
-        .rows_go_up = label.rows_go_up,
+        .columns = plan->sheet.columns,
     };
-    for (int axis = 0; axis < 3; axis++)
-        planned.info.tile[axis] = nb_texture_repeats(plan, axis);
     if (plan->sheet.layout == NB_LAYOUT_SLICES)
         planned.info.size.side[2] = 1;
-    /* Release 1.0.0 did not pass on an input's mark for premultiplied alpha, and its files must still pass. */
-    nb_texture texture = plan->texture;
-    texture.is_premultiplied &= plan->output->options.premultiply || self->decoder.texture.is_premultiplied;
     nb_text found = {0}, wanted = {0};
     bool same =
-        describe(&self->decoder.texture, &self->decoder.about, plan->container, &found, error) &&
-        describe(&texture, &planned, plan->container, &wanted, error) &&
+        describe(&decoder->texture, decoder->label, &decoder->about, plan->container, &found, error) &&
+        describe(&plan->texture, plan->label, &planned, plan->container, &wanted, error) &&
         (strcmp(found.bytes, wanted.bytes) == 0 || nb_fail(error, NB_DIFFERENT, "%s: differs: it is (%s), not (%s)",
-                                                           self->decoder.path, found.bytes, wanted.bytes));
+                                                           decoder->path, found.bytes, wanted.bytes));
     nb_text_free(&found);
     nb_text_free(&wanted);
     return same;
@@ -109,8 +110,9 @@ static bool compare_rows(checker *self, nb_rows rows, const uint8_t *bytes, nb_e
     nb_block block = nb_block_of(plan->texture.format);
     size_t row = rows.first + at / row_bytes, rows_per_slice = nb_rows_per_slice(&plan->texture, rows.level);
     size_t x = at % row_bytes / block.bytes * block.side, y = row % rows_per_slice * block.side;
-    nb_extent frame = nb_level_extent(plan->info.size, rows.level);
-    size_t frame_row = plan->reverses_frame_rows ? plan->sheet.rows - 1 - y / frame.side[1] : y / frame.side[1];
+    nb_extent frame = nb_mip_extent(plan->info.size, plan->mips, rows.level);
+    bool counts_back = plan->reverses_frame_rows && rows.level < plan->mips.sliced_levels;
+    size_t frame_row = counts_back ? plan->sheet.rows - 1 - y / frame.side[1] : y / frame.side[1];
     return nb_fail(error, NB_DIFFERENT, "%s: differs, first %s voxel (%zu, %zu, %zu) of level %d", self->decoder.path,
                    block.side > 1 ? "in the block that starts at" : "at", x % frame.side[0], y % frame.side[1],
                    row / rows_per_slice + frame_row * plan->sheet.columns + x / frame.side[0], rows.level);

@@ -63,20 +63,49 @@ static uint64_t level_span(const nb_texture *texture, int level) {
     return nb_rows_offset(texture, last) - texture->offsets[level] + nb_file_row_bytes(texture, level);
 }
 
-bool nb_decoder_complete(nb_decoder *decoder, nb_error *error) {
+/* Image editors tag all that they save as sRGB, so in another tool's picture the user's word counts for more. */
+static nb_content_type content_of(const nb_decoder *decoder, bool is_texture) {
+    nb_texture_format format = decoder->texture.format;
+    bool is_tagged = format.traits & NB_TRAIT_SRGB, is_trusted = is_texture || decoder->label.layout;
+    nb_content_type content = decoder->label.content                                 ? decoder->label.content
+                              : is_tagged && (is_trusted || !decoder->hint.content) ? NB_HOLDS_COLOR
+                                                                                     : decoder->hint.content;
+    return content == NB_HOLDS_COLOR || format.voxel.channels > 1 ? content : NB_HOLDS_DATA;
+}
+
+static void describe(nb_decoder *decoder, bool is_texture) {
     const nb_texture *texture = &decoder->texture;
+    const nb_label *label = &decoder->label;
     nb_reader_info *about = &decoder->about;
+    nb_volume_spec *info = &about->info;
+    info->size = about->columns ? info->size : texture->size;
+    info->format = texture->format.voxel;
+    info->channels = info->format.channels;
+    info->content = content_of(decoder, is_texture);
+    if (info->content == NB_HOLDS_COLOR)
+        info->is_decoded = label->is_linear || (is_texture && info->format.type != NB_UNORM8);
+    else
+        info->is_decoded = nb_is_direction(info) && nb_sample_is_float(info->format.type);
+    info->is_premultiplied = (texture->is_premultiplied || label->is_premultiplied) && info->channels == 4;
+    if (!about->is_turned_back && (texture->y_goes_up || label->y_goes_up || label->rows_go_up))
+        info->rows = NB_ROWS_UP;
+    for (int axis = 0; label->untiled && axis < 3; axis++) {
+        info->tile[axis] = info->tile_is_guessed[axis] ? !(label->untiled >> axis & 1) : info->tile[axis];
+        info->tile_is_guessed[axis] = false;
+    }
+    about->has_kind = is_texture && (!about->columns || label->size.side[0]);
+    about->kind = about->has_kind ? texture->kind : info->size.side[2] == 1 ? NB_TEXTURE_2D : NB_TEXTURE_3D;
+    about->levels = texture->levels;
+    about->codec = texture->format.codec ? nb_texture_format_name(texture->format) : NULL;
+}
+
+bool nb_decoder_complete(nb_decoder *decoder, bool is_texture, nb_error *error) {
+    const nb_texture *texture = &decoder->texture;
     for (int level = 0; !decoder->read && level < texture->levels; level++)
         if (!nb_check_level_in_file(decoder, level, level_span(texture, level), error))
             return false;
-    about->memory += decoder->read ? 0 : NB_LONGEST_ROW;
-    about->info.size = about->columns ? about->info.size : texture->size;
-    about->info.format = texture->format.voxel;
-    about->info.channels = texture->format.voxel.channels;
-    about->srgb = texture->format.traits & NB_TRAIT_SRGB;
-    about->levels = texture->levels;
-    about->codec = texture->format.codec ? nb_texture_format_name(texture->format) : NULL;
-    about->info.is_premultiplied = texture->is_premultiplied;
+    decoder->about.memory += decoder->read ? 0 : NB_LONGEST_ROW;
+    describe(decoder, is_texture);
     return true;
 }
 

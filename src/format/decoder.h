@@ -4,6 +4,7 @@
 
 #include "base/io.h"
 #include "base/memory.h"
+#include "format/label.h"
 #include "format/reader_info.h"
 #include "format/texture.h"
 
@@ -16,17 +17,20 @@ struct nb_decoder {
     nb_arena memory; /* lasts as long as the decoder */
 
     nb_texture texture;
-    nb_reader_info about;    /* a container need only fill in what the texture does not say */
-    uint32_t sequence_depth; /* if the file says that it is one slice of so many; else 0 */
+    nb_label label;
+    nb_reader_info about; /* a container need only fill in what those two do not say */
 
     void *state;
     /* NULL if the levels lie uncompressed at the texture's offsets. */
     bool (*read)(nb_decoder *decoder, nb_rows rows, uint8_t *bytes, nb_error *error);
     void (*destroy)(void *state); /* may be NULL */
+    /* nb_decoder_open(), for code that must link without the readers, as the editor's writers do. */
+    bool (*reopen)(nb_decoder *decoder, nb_error *error);
 };
 
-/* Once a container has read the header: checks that the file holds every level, and completes `about`. */
-bool nb_decoder_complete(nb_decoder *decoder, nb_error *error);
+/* Once a container has read the header: checks that the file holds every level, and completes `about`. Only a
+ * container for textures has a kind, and linear light in its 16 bits and floats. */
+bool nb_decoder_complete(nb_decoder *decoder, bool is_texture, nb_error *error);
 /* Gives rows tightly packed, in RGBA order, or as they are stored if they are blocks. Calls for one level go on from
  * row 0 without gaps, and take whole slices if the decoder is a sequence. Levels may take turns, and a level may start
  * again. */

@@ -9,6 +9,7 @@
 typedef struct {
     const char *name, *extension, *magic; /* the last two may be NULL */
     nb_header_reader *read_header;
+    bool is_texture;
     bool is_picture;     /* it can be a frame of a sequence */
     bool has_weak_magic; /* so short that bare voxels may well start with it */
 } file_type;
@@ -23,11 +24,11 @@ static bool refuse_exr(nb_decoder *decoder, nb_error *error) {
 enum { RAW, ASSET, TGA };
 static const file_type types[] = {
     [RAW] = {.name = "raw", .extension = ".raw", .read_header = nb_raw_read},
-    [ASSET] = {"asset", ".asset", "%YAML", .read_header = nb_asset_read},
+    [ASSET] = {"asset", ".asset", "%YAML", nb_asset_read, .is_texture = true},
     [TGA] = {"tga", ".tga", NULL, nb_tga_read, .is_picture = true},
-    {"ktx2", ".ktx2", NB_KTX2_MAGIC, .read_header = nb_ktx2_read},
-    {"ktx", ".ktx", NB_KTX_MAGIC, .read_header = nb_ktx_read},
-    {"dds", ".dds", "DDS ", .read_header = nb_dds_read},
+    {"ktx2", ".ktx2", NB_KTX2_MAGIC, nb_ktx2_read, .is_texture = true},
+    {"ktx", ".ktx", NB_KTX_MAGIC, nb_ktx_read, .is_texture = true},
+    {"dds", ".dds", "DDS ", nb_dds_read, .is_texture = true},
     {"png", ".png", NB_PNG_MAGIC, nb_png_read, .is_picture = true},
     {"bmp", ".bmp", "BM", nb_bmp_read, .is_picture = true, .has_weak_magic = true},
     {"jpeg", ".jpg", "\xff\xd8\xff", nb_jpeg_read, .is_picture = true, .has_weak_magic = true},
@@ -178,10 +179,11 @@ bool nb_decoder_open(nb_decoder *decoder, nb_error *error) {
     if (!decoder->file)
         return false;
     decoder->path = decoder->file->path;
-    decoder->about = (nb_reader_info){.info.tile = {true, true, true}, .compression = "none"};
+    decoder->reopen = nb_decoder_open;
+    decoder->about = (nb_reader_info){.info = {.tile = {true, true, true}, .tile_is_guessed = {true, true, true}}, .compression = "none"};
     if (!identify(decoder, &type, error))
         return nb_decoder_fail(decoder, error);
     decoder->about.container = type->name;
-    return (type->read_header(decoder, error) && nb_decoder_complete(decoder, error)) ||
+    return (type->read_header(decoder, error) && nb_decoder_complete(decoder, type->is_texture, error)) ||
            nb_decoder_fail(decoder, error);
 }

@@ -2,8 +2,8 @@
 
 #include "format/bc/blocks.h"
 #include "format/bc_encode/encode.h"
-#include "volume/mips.h"
-#include "volume/premultiply.h"
+#include "format/decoder.h"
+#include "volume/recode.h"
 
 #include <assert.h>
 #include <string.h>
@@ -12,8 +12,9 @@
 enum { MOST_CHUNK_BYTES = 1 << 20, TASK_VOXELS = 1 << 15 };
 
 typedef struct {
-    nb_sink sink;
+    nb_sink sink; /* takes the floats that are stored, of any level */
     nb_encoder encoder;
+    nb_decoder original; /* open if levels are copied */
     uint8_t *chunk, *blocks;
     uint8_t *bands[NB_MAX_LEVELS]; /* where a sheet's slices gather */
 } encoder_sink;
@@ -63,6 +64,8 @@ static bool write_in_place(nb_encoder *encoder, nb_rows rows, const uint8_t *byt
 /* A band is the fewest rows of a sheet's slices that can be passed on together: they end at the edge of a block. 0 if
  * the slices can be passed on as they come. */
 static uint32_t frame_rows_in_band(const nb_plan *plan, int level) {
+    if (level >= plan->mips.sliced_levels)
+        return 0;
     if (plan->reverses_frame_rows)
         return plan->sheet.rows;
     uint32_t height = nb_level_extent(plan->info.size, level).side[1], rows = 1;
@@ -80,8 +83,18 @@ static uint64_t band_bytes(const nb_plan *plan, int level) {
     return nb_extent_voxels(band_size(plan, level)) * nb_voxel_bytes(plan->texture.format.voxel);
 }
 
+/* Of the levels from `first` on, the size of that whose slices are the largest. A flipbook's last are whole sheets. */
+static nb_extent widest_level(const nb_plan *plan, int first) {
+    nb_extent size = nb_mip_extent(plan->info.size, plan->mips, first);
+    if (plan->mips.levels <= plan->mips.sliced_levels)
+        return size;
+    nb_extent sheet = nb_mip_extent(plan->info.size, plan->mips, plan->mips.sliced_levels);
+    return nb_slice_voxels(sheet) > nb_slice_voxels(size) ? sheet : size;
+}
+
 static size_t chunk_bytes(const nb_plan *plan) {
-    return NB_MIN(nb_chunk_bytes(plan->info.size, plan->texture.format.voxel), MOST_CHUNK_BYTES);
+    nb_voxel_format format = plan->texture.format.voxel;
+    return NB_MIN(NB_MAX(nb_chunk_bytes(plan->info.size, format), nb_slice_bytes(widest_level(plan, 0), format)), MOST_CHUNK_BYTES);
 }
 
 static uint64_t compressed_bytes(const nb_plan *plan, nb_extent size) {
@@ -98,8 +111,19 @@ static uint64_t blocks_bytes(const nb_plan *plan) {
     bool is_cut = nb_slice_bytes(chunk, plan->texture.format.voxel) > MOST_CHUNK_BYTES;
     uint64_t bytes = is_cut ? MOST_CHUNK_BYTES : compressed_bytes(plan, chunk);
     for (int level = 0; level < plan->texture.levels; level++)
-        bytes = NB_MAX(bytes, compressed_bytes(plan, band_size(plan, level)));
+        bytes = NB_MAX(bytes, level < plan->mips.sliced_levels ? compressed_bytes(plan, band_size(plan, level))
+                                                               : NB_MIN(nb_level_bytes(&plan->texture, level), MOST_CHUNK_BYTES));
     return bytes;
+}
+
+/* Blocks and copied rows need a buffer of their own. */
+static uint64_t finished_bytes(const nb_plan *plan) {
+    return plan->texture.format.codec || plan->copied_levels > 1 ? nb_encoder_piece_bytes(plan) : 0;
+}
+
+/* Plain voxels of level 0 come out as they went in anyway. */
+static bool is_copied(const nb_plan *plan, int level) {
+    return level < plan->copied_levels && (level > 0 || plan->texture.format.codec);
 }
 
 /* Passes on the voxels of some pictures, which are slices or bands, or those of one picture from row `y` on. `first`
@@ -112,15 +136,16 @@ static bool write_pictures(encoder_sink *self, int level, uint32_t first, uint32
     nb_rows rows = {level, first * (uint32_t)nb_divide_up(height, side) + y / side,
                     (uint32_t)nb_divide_up(size.side[1], side) * size.side[2]};
     assert(!format.codec || compressed_bytes(&encoder->plan, size) <= blocks_bytes(&encoder->plan));
+    if (is_copied(&encoder->plan, level))
+        return nb_decoder_read(&self->original, rows, self->blocks, error) && encoder->write(encoder, rows, self->blocks, error);
     if (format.codec)
         nb_encode_blocks(encoder->host, format, size, voxels, self->blocks);
     return encoder->write(encoder, rows, format.codec ? self->blocks : voxels, error);
 }
 
 static nb_slab_rows rows_of(const nb_plan *plan, const nb_slab *slab) {
-    bool flip_y = plan->output->options.flip_y, is_vector = plan->info.is_vector;
-    nb_encoding encoding = {plan->texture.format.voxel, nb_stored_channels(plan), is_vector, is_vector && flip_y};
-    return (nb_slab_rows){slab, encoding, .flip_y = flip_y};
+    return (nb_slab_rows){slab, nb_encoding_of(&plan->stored, plan->stored.format), .flip_y = plan->flips,
+                          .negate_y = plan->flips && plan->stored.content == NB_HOLDS_VECTOR};
 }
 
 /* The slices of a slab that belong to one band. */
@@ -188,44 +213,79 @@ static bool write_chunks(encoder_sink *self, const nb_slab *slab, nb_error *erro
     return true;
 }
 
-static bool write_slab(nb_sink *sink, const nb_slab *slab, nb_error *error) {
+static bool store_slab(nb_sink *sink, const nb_slab *slab, nb_error *error) {
     encoder_sink *self = (encoder_sink *)sink;
     return (frame_rows_in_band(&self->encoder.plan, slab->level) ? write_bands : write_chunks)(self, slab, error);
 }
 
+/* Level 0 takes the short way, so that it is not changed by a trip through linear light:
+ *
+ *     slabs -+-> [recode] --------------------> store
+ *            +-> [recode] -> mips -> [recode] -> store
+ */
+enum { STORE, RECODE_LEVEL_0, RECODE_MIPS, MAKE_MIPS, RECODE_FOR_MIPS, STEP_COUNT };
+
+typedef struct {
+    nb_sink sink;
+    encoder_sink store;
+    nb_sink *steps[STEP_COUNT]; /* a step that is not needed stands for the one that it would lead to */
+} pipeline;
+
+static bool write_slab(nb_sink *sink, const nb_slab *slab, nb_error *error) {
+    const pipeline *self = (pipeline *)sink;
+    return nb_sinks_write(&self->steps[RECODE_LEVEL_0], 1, slab, error) &&
+           (!self->steps[RECODE_FOR_MIPS] || nb_sinks_write(&self->steps[RECODE_FOR_MIPS], 1, slab, error));
+}
+
 static bool finish(nb_sink *sink, nb_error *error) {
-    nb_encoder *encoder = &((encoder_sink *)sink)->encoder;
+    nb_encoder *encoder = &((pipeline *)sink)->store.encoder;
     return !encoder->finish || encoder->finish(encoder, error);
 }
 
 static void destroy(nb_sink *sink) {
-    nb_encoder encoder = ((encoder_sink *)sink)->encoder; /* a copy, since the sink lies in its own arena */
+    pipeline *self = (pipeline *)sink;
+    for (int step = STORE + 1; step < STEP_COUNT; step++)
+        if (self->steps[step] != self->steps[STORE] && self->steps[step] != self->steps[step - 1])
+            nb_sink_destroy(self->steps[step]);
+    nb_decoder_close(&self->store.original);
+    nb_encoder encoder = self->store.encoder; /* a copy, since the sink lies in its own arena */
     if (encoder.destroy)
         encoder.destroy(encoder.state);
     nb_arena_free(&encoder.memory);
 }
 
-/* Without alpha there is nothing to multiply by, and a premultiplied file is not multiplied again. */
-static bool needs_premultiplying(const nb_plan *plan) {
-    return plan->output->options.premultiply && plan->info.channels == 4 && !plan->info.is_premultiplied;
-}
-
 bool nb_encoder_needs_floats(const nb_plan *plan) {
-    return plan->texture.levels > 1 || needs_premultiplying(plan) || nb_stored_channels(plan) < plan->info.channels ||
-           (plan->info.is_vector && plan->output->options.flip_y);
+    return plan->texture.levels > 1 || nb_needs_recoding(&plan->info, &plan->stored) ||
+           plan->stored.channels < plan->info.channels;
 }
 
 uint64_t nb_encoder_piece_bytes(const nb_plan *plan) {
     return plan->texture.format.codec ? blocks_bytes(plan) : NB_MAX(chunk_bytes(plan), band_bytes(plan, 0));
 }
 
+static uint64_t recoder_memory(const nb_volume_spec *from, const nb_volume_spec *to) {
+    return nb_needs_recoding(from, to) ? nb_recoder_memory(from->size) : 0;
+}
+
+/* The form in which the smaller levels are made, and the largest of their slices. */
+static nb_volume_spec mips_form(const nb_plan *plan) {
+    nb_volume_spec form = nb_averaging_form(plan->stored);
+    form.channels = NB_MAX(form.channels, plan->info.channels);
+    form.size = widest_level(plan, 1);
+    return form;
+}
+
 uint64_t nb_encoder_memory(const nb_plan *plan) {
-    uint64_t bytes = chunk_bytes(plan);
+    uint64_t bytes = chunk_bytes(plan) + finished_bytes(plan) + (plan->container->formats_rows ? NB_LONGEST_ROW : 0) +
+                     recoder_memory(&plan->info, &plan->stored) +
+                     (plan->copied_levels ? plan->output->original->about.memory : 0);
     for (int level = 0; level < plan->texture.levels; level++)
         bytes += band_bytes(plan, level);
-    return bytes + blocks_bytes(plan) + (plan->container->formats_rows ? NB_LONGEST_ROW : 0) +
-           (plan->texture.levels > 1 ? nb_mips_memory(&plan->info) : 0) +
-           (needs_premultiplying(plan) ? nb_premultiply_memory(&plan->info) : 0);
+    if (plan->texture.levels == 1)
+        return bytes;
+    nb_volume_spec form = mips_form(plan);
+    return bytes + recoder_memory(&plan->info, &form) + nb_mips_memory(plan->info.size, form.channels, plan->mips) +
+           recoder_memory(&form, &plan->stored);
 }
 
 static bool allocate_buffers(encoder_sink *self, nb_error *error) {
@@ -234,35 +294,59 @@ static bool allocate_buffers(encoder_sink *self, nb_error *error) {
     for (int level = 0; level < plan->texture.levels; level++)
         if (!(self->bands[level] = nb_arena_allocate(memory, band_bytes(plan, level), 1, error)))
             return false;
-    if (!(self->blocks = nb_arena_allocate(memory, blocks_bytes(plan), 1, error)))
+    if (!(self->blocks = nb_arena_allocate(memory, finished_bytes(plan), 1, error)))
         return false;
     self->chunk = nb_arena_allocate(memory, chunk_bytes(plan), 1, error);
     return self->chunk;
 }
 
-/* Puts in front of `sink` the steps that work on floats. */
-static nb_sink *add_filters(const nb_plan *plan, nb_sink *sink, const nb_host *host, nb_error *error) {
-    const nb_texture *texture = &plan->texture;
-    if (texture->levels > 1)
-        sink = nb_mips_open(&plan->info, (nb_mip_chain){texture->levels, texture->kind != NB_TEXTURE_3D}, sink, host,
-                            error);
-    if (!sink || !needs_premultiplying(plan))
-        return sink;
-    nb_color_storage storage = nb_sample_is_float(texture->format.voxel.type) ? NB_COLOR_FLOAT : NB_COLOR_UNORM;
-    return nb_premultiply_open(&plan->info, plan->output->options.srgb ? NB_COLOR_SRGB : storage, sink, host, error);
+/* The job's own reader goes through level 0 at another pace, so the file is opened once more. */
+static bool open_original(encoder_sink *self, nb_error *error) {
+    const nb_plan *plan = &self->encoder.plan;
+    const nb_decoder *first = plan->output->original;
+    if (!is_copied(plan, 0) && !is_copied(plan, 1))
+        return true;
+    self->original = (nb_decoder){.files = first->files, .path = first->path, .hint = first->hint};
+    const nb_texture *was = &first->texture, *is = &self->original.texture;
+    return first->reopen(&self->original, error) &&
+           ((nb_extent_equal(was->size, is->size) && was->kind == is->kind && was->levels == is->levels &&
+             memcmp(&was->format, &is->format, sizeof is->format) == 0) ||
+            nb_fail(error, NB_SYSTEM, "%s: the file changed while it was being read", first->path));
+}
+
+static bool add_recoder(pipeline *self, int step, int next, const nb_volume_spec *from, const nb_volume_spec *to,
+                        nb_error *error) {
+    self->steps[step] = nb_needs_recoding(from, to)
+                            ? nb_recoder_open(from, to, &self->steps[next], 1, self->store.encoder.host, error)
+                            : self->steps[next];
+    return self->steps[step];
+}
+
+static bool add_filters(pipeline *self, nb_error *error) {
+    const nb_plan *plan = &self->store.encoder.plan;
+    if (!add_recoder(self, RECODE_LEVEL_0, STORE, &plan->info, &plan->stored, error))
+        return false;
+    if (plan->texture.levels == 1)
+        return true;
+    nb_volume_spec form = mips_form(plan);
+    return add_recoder(self, RECODE_MIPS, STORE, &form, &plan->stored, error) &&
+           (self->steps[MAKE_MIPS] = nb_mips_open(plan->info.size, form.channels, plan->mips, self->steps[RECODE_MIPS],
+                                                  self->store.encoder.host, error)) &&
+           add_recoder(self, RECODE_FOR_MIPS, MAKE_MIPS, &plan->info, &form, error);
 }
 
 nb_sink *nb_encoder_open(const nb_encoder *prototype, bool (*start)(nb_encoder *, nb_error *), nb_error *error) {
     assert(prototype->plan.container);
     nb_arena memory = {.host = prototype->host};
-    encoder_sink *self = nb_arena_allocate(&memory, 1, sizeof *self, error);
+    pipeline *self = nb_arena_allocate(&memory, 1, sizeof *self, error);
     if (!self)
         return NULL;
-    *self = (encoder_sink){.sink = {write_slab, finish, destroy}, .encoder = *prototype};
-    self->encoder.memory = memory;
-    self->encoder.write = write_in_place;
-    if (allocate_buffers(self, error) && start(&self->encoder, error))
-        return add_filters(&prototype->plan, &self->sink, prototype->host, error);
+    encoder_sink *store = &self->store;
+    *self = (pipeline){{write_slab, finish, destroy}, {.sink.write = store_slab, .encoder = *prototype}, {&store->sink}};
+    store->encoder.memory = memory;
+    store->encoder.write = write_in_place;
+    if (allocate_buffers(store, error) && open_original(store, error) && start(&store->encoder, error) && add_filters(self, error))
+        return &self->sink;
     destroy(&self->sink);
     return NULL;
 }

@@ -1,13 +1,14 @@
-/* The way into a container. Premultiplying, mips, quantising, flipping, laying out a sheet and block compression happen
+/* The way into a container. Recoding, mips, quantising, flipping, laying out a sheet and block compression happen
  * here, so that a container deals in rows of finished bytes alone. */
 #ifndef NB_FORMAT_ENCODER_H
 #define NB_FORMAT_ENCODER_H
 
 #include "base/io.h"
+#include "format/codes.h"
 #include "format/label.h"
 #include "format/sheet.h"
 #include "format/texture.h"
-#include "volume/stream.h"
+#include "volume/mips.h"
 
 typedef struct nb_plan nb_plan;
 typedef struct nb_encoder nb_encoder;
@@ -15,11 +16,13 @@ typedef struct nb_encoder nb_encoder;
 typedef struct {
     const char *extension; /* with its dot */
     unsigned options;      /* nb_option bits besides those that all containers have */
-    bool stores_kind, stores_tiling, stores_premultiplied;
-    bool holds_blocks;
-    bool labels_size_only; /* so a flipbook whose rows go up is just a picture */
-    bool formats_rows;     /* with padding or as hex, which takes a buffer */
-    bool is_image;         /* it holds a sheet, and neither floats nor mips */
+    bool is_texture;       /* it has a kind, mips, blocks and linear light, and `codes` names its formats */
+    nb_code_system codes;
+    bool stores_tiling, stores_premultiplied, stores_orientation;
+    bool takes_partial_blocks; /* some of its readers do; else a side must be a multiple of 4 */
+    bool is_upright;           /* its engine counts rows from the bottom, so by default they are reversed */
+    bool formats_rows;         /* with padding or as hex, which takes a buffer */
+    bool is_image;             /* it holds a sheet, and neither floats nor mips */
 
     /* Refuses a plan that the container cannot hold. May be NULL. */
     bool (*check)(const nb_plan *plan, nb_error *error);
@@ -33,28 +36,21 @@ typedef struct {
 struct nb_plan {
     const nb_output *output;
     const nb_container *container;
-    nb_volume_spec info; /* as the slabs come */
+    nb_volume_spec info;   /* as the slabs come, with the content that `srgb` gives them */
+    nb_volume_spec stored; /* as the floats are rounded into the file */
     nb_sheet sheet;
     nb_texture texture;
-    /* A flipbook under `flip-y` is turned over as a whole, so that an engine which counts rows from the bottom shows
+    nb_mip_chain mips;
+    nb_label label;
+    bool flips; /* reverses the rows of each slice */
+    /* A flipbook whose rows go up is turned over as a whole, so that an engine which counts rows from the bottom shows
      * its first frame at the top left. */
     bool reverses_frame_rows;
+    int copied_levels; /* so many are taken from output->original as they are */
 };
 
-static inline nb_label nb_label_of(const nb_plan *plan) {
-    if (plan->reverses_frame_rows && plan->container->labels_size_only)
-        return (nb_label){plan->texture.size, false};
-    return (nb_label){plan->info.size, plan->reverses_frame_rows};
-}
-
-/* A texture needs a label only if it has another size than its volume. */
-static inline bool nb_is_labelled_flipbook(const nb_plan *plan) {
-    return !nb_extent_equal(nb_label_of(plan).size, plan->texture.size);
-}
-
-/* The volume's channels that go into the file. BC5 leaves it to the shader to work out a normal's z. */
-static inline int nb_stored_channels(const nb_plan *plan) {
-    return plan->info.is_normal && plan->texture.format.codec == NB_BC5 ? 2 : plan->info.channels;
+static inline bool nb_is_tagged_srgb(const nb_plan *plan) {
+    return plan->texture.format.traits & NB_TRAIT_SRGB;
 }
 
 /* Whether the texture should repeat on an axis. The other side of a flipbook shows another frame. */

@@ -12,7 +12,7 @@ static void add_key(nb_text *text, const char *key, const char *value) {
 }
 
 void nb_ktx_add_keys(const nb_plan *plan, int version, nb_text *text) {
-    char value[NB_LABEL_BYTES], y = plan->output->options.flip_y ? 'u' : 'd';
+    char value[NB_LABEL_BYTES], y = plan->texture.y_goes_up ? 'u' : 'd';
     bool is_3d = plan->texture.kind == NB_TEXTURE_3D;
     if (version == 1)
         snprintf(value, sizeof value, "S=r,T=%c%s", y, is_3d ? ",R=i" : "");
@@ -21,6 +21,6 @@ void nb_ktx_add_keys(const nb_plan *plan, int version, nb_text *text) {
     add_key(text, "KTXorientation", value);
     if (version == 2)
         add_key(text, "KTXwriter", "noisebake");
-    if (nb_is_labelled_flipbook(plan))
-        add_key(text, NB_LABEL_KEY, nb_label_format(nb_label_of(plan), value));
+    if (*nb_label_format(plan->label, value))
+        add_key(text, NB_LABEL_KEY, value);
 }

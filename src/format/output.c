@@ -1,6 +1,7 @@
 #include "format/output.h"
 
 #include "base/path.h"
+#include "format/bc_encode/encode.h"
 #include "format/containers.h"
 #include "format/plan.h"
 #include "format/sidecar.h"
@@ -36,6 +37,11 @@ nb_voxel_format nb_output_format(const nb_output *output, const nb_volume_spec *
     return nb_plan_output(output, info).texture.format.voxel;
 }
 
+bool nb_output_records_tiling(const nb_output *output, const nb_volume_spec *info) {
+    nb_plan plan = nb_plan_output(output, info);
+    return nb_plan_records_tiling(&plan);
+}
+
 unsigned nb_output_options_of(const char *path) {
     return *nb_path_extension(path) ? nb_container_options(nb_container_of(path)) : 0;
 }
@@ -44,11 +50,13 @@ unsigned nb_output_override(nb_output *output, const nb_output_options *flags) {
     nb_output_options *options = &output->options;
     const nb_container *container = nb_container_of(output->name);
     unsigned taken = flags->given & nb_container_options(container);
+    if (container && !flags->srgb) /* any file can hold a colour as data */
+        taken |= flags->given & NB_OPTION_SRGB;
     if (container == &nb_asset && flags->sidecar == NB_SIDECAR_GODOT)
         taken &= ~(unsigned)NB_OPTION_SIDECAR;
-    if (flags->codec && !(container && container->holds_blocks)) {
+    if (flags->codec && !(container && container->is_texture)) {
         taken &= ~(unsigned)NB_OPTION_FORMAT;
-        /* Of the plain formats only rgba8 can be sRGB, and that is what bc7 decodes to. */
+        /* sRGB takes four channels, and rgba8 is what bc7 decodes to. */
         if (taken & NB_OPTION_SRGB && flags->srgb)
             options->format = flags->format;
     }
@@ -70,6 +78,50 @@ unsigned nb_output_override(nb_output *output, const nb_output_options *flags) {
         if (taken >> bit & 1)
             memcpy((char *)options + members[bit].offset, (const char *)flags + members[bit].offset, members[bit].size);
     options->given |= taken;
+    return taken;
+}
+
+static bool has_partial_blocks(const nb_plan *plan) {
+    const uint32_t *side = plan->texture.size.side;
+    return plan->texture.format.codec && (side[0] | side[1]) % nb_block_of(plan->texture.format).side != 0;
+}
+
+static bool can_hold_blocks(const nb_plan *plan) {
+    nb_texture_format format = plan->texture.format;
+    bool is_unity_2d = plan->container == &nb_asset && plan->texture.kind == NB_TEXTURE_2D;
+    return nb_code_of(is_unity_2d ? NB_CODE_UNITY_TEXTURE : plan->container->codes, format) &&
+           (plan->container->takes_partial_blocks || !has_partial_blocks(plan)) &&
+           (nb_can_encode(format) || plan->copied_levels == plan->texture.levels);
+}
+
+/* Where resizing makes a volume of a picture or a picture of a volume, the depth decides. */
+static void keep_kind(nb_output *output, const nb_reader_info *about, nb_extent size) {
+    nb_output_options *options = &output->options;
+    bool keeps_depth = size.side[2] == about->info.size.side[2];
+    if (!keeps_depth && NB_MIN(size.side[2], about->info.size.side[2]) == 1)
+        return;
+    options->as = about->kind;
+    options->given |= NB_OPTION_AS;
+    options->columns = keeps_depth ? about->columns : 0;
+}
+
+unsigned nb_output_inherit(nb_output *output, const nb_output_options *flags, const nb_decoder *original,
+                           const nb_volume_spec *info) {
+    const nb_container *container = nb_container_of(output->name);
+    if (!container || container == &nb_raw || !original->about.has_kind || strstr(output->name, NB_SLICE_MARK))
+        return nb_output_override(output, flags);
+    output->original = nb_extent_equal(info->size, original->about.info.size) ? original : NULL;
+    output->options.mips = original->about.levels > 1;
+    keep_kind(output, &original->about, info->size);
+    unsigned taken = nb_output_override(output, flags);
+    if (taken & NB_OPTION_FORMAT || !original->texture.format.codec || !container->is_texture)
+        return taken;
+    nb_output kept = *output;
+    kept.options.format = original->texture.format.voxel;
+    kept.options.codec = original->texture.format.codec;
+    nb_plan plan = nb_plan_output(&kept, info);
+    if (can_hold_blocks(&plan))
+        *output = kept;
     return taken;
 }
 
@@ -105,14 +157,40 @@ static bool check_options(const nb_plan *plan, nb_diagnostics *diagnostics) {
     return valid;
 }
 
+/* Such as "28 or 32" for 30. */
+static void add_nearest_sides(nb_text *text, const char *name, uint32_t side) {
+    if (side % 4 == 0)
+        return;
+    nb_text_printf(text, "%s%s of ", text->length ? ", and a " : "a ", name);
+    if (side > 4)
+        nb_text_printf(text, "%u or ", side / 4 * 4);
+    nb_text_printf(text, "%u", side / 4 * 4 + 4);
+}
+
+/* Fills `problem`, for an error or a warning. */
+static void describe_partial_blocks(const nb_plan *plan, nb_error *problem) {
+    nb_text sides = {0};
+    add_nearest_sides(&sides, "width", plan->info.size.side[0]);
+    add_nearest_sides(&sides, "height", plan->info.size.side[1]);
+    if (nb_text_check(&sides, problem))
+        nb_error_set(problem, NB_INVALID,
+                     "Direct3D 11, Unity, WebGL and Bevy refuse %s at %ux%u pixels, since a side must be a multiple of 4; give the volume %s",
+                     nb_texture_format_name(plan->texture.format), plan->texture.size.side[0], plan->texture.size.side[1], sides.bytes);
+    nb_text_free(&sides);
+}
+
 static bool check_blocks(const nb_plan *plan, nb_error *error) {
     const char *name = nb_texture_format_name(plan->texture.format);
-    if (!plan->container->holds_blocks)
+    if (!plan->container->is_texture)
         return nb_fail(error, NB_INVALID, "%s cannot hold the format %s; use .ktx2, .ktx, .dds or .asset",
                        plan->container->extension, name);
-    return plan->texture.format.voxel.channels >= nb_stored_channels(plan) ||
-           nb_fail(error, NB_INVALID, "the format %s has too few channels for the volume's %d; use %s", name,
-                   plan->info.channels, plan->info.channels == 2 || plan->info.is_normal ? "bc5" : "bc7");
+    if (plan->texture.format.voxel.channels < plan->stored.channels)
+        return nb_fail(error, NB_INVALID, "the format %s has too few channels for the volume's %d; use %s", name,
+                       plan->info.channels, plan->info.channels == 2 || plan->info.content == NB_HOLDS_NORMAL ? "bc5" : "bc7");
+    if (plan->container->takes_partial_blocks || !has_partial_blocks(plan))
+        return true;
+    describe_partial_blocks(plan, error);
+    return false;
 }
 
 static bool check_format(const nb_plan *plan, nb_error *error) {
@@ -120,16 +198,15 @@ static bool check_format(const nb_plan *plan, nb_error *error) {
         return check_blocks(plan, error);
     nb_voxel_format asked =
         plan->output->options.format.channels ? plan->output->options.format : plan->texture.format.voxel;
-    return asked.channels >= plan->info.channels ||
+    return asked.channels >= plan->stored.channels ||
            nb_fail(error, NB_INVALID, "the format %s has too few channels for the volume's %d; use %s",
                    nb_voxel_format_name(asked), plan->info.channels,
                    nb_voxel_format_name(nb_voxel_format_for(asked.type, plan->info.channels)));
 }
 
 static bool check_srgb(const nb_plan *plan, nb_error *error) {
-    nb_voxel_format format = plan->texture.format.voxel;
-    return !plan->output->options.srgb || (format.type == NB_UNORM8 && format.channels == 4) ||
-           nb_fail(error, NB_INVALID, "\"srgb\" is for the formats bc7 and rgba8, not %s",
+    return !plan->output->options.srgb || plan->texture.format.voxel.channels >= 3 ||
+           nb_fail(error, NB_INVALID, "\"srgb\" is for a format of four channels, such as bc7 and rgba8, not %s",
                    nb_texture_format_name(plan->texture.format));
 }
 
@@ -151,7 +228,7 @@ static bool check_container(const nb_plan *plan, nb_error *error) {
     const nb_output_options *options = &plan->output->options;
     if (!container->is_image && (strstr(plan->output->name, NB_SLICE_MARK) || options->layout == NB_LAYOUT_SLICES))
         return nb_fail(error, NB_INVALID, "only a .png is written as one file for each {z}");
-    bool is_sheet = has_sheet(container, options->as);
+    bool is_sheet = plan->sheet.layout != NB_LAYOUT_AUTO;
     if (!is_sheet && (options->layout || options->columns))
         return nb_fail(error, NB_INVALID, "\"%s\" is for a .png or a flipbook; add \"as\": \"2d\" to make this one",
                        options->layout ? "layout" : "columns");
@@ -168,7 +245,7 @@ static void warn_of_large_image(const nb_plan *plan, nb_diagnostics *diagnostics
         nb_warn(diagnostics, output->place, NB_WARN_LARGE_IMAGE,
                 "%s is %ux%u pixels, and Godot takes at most as many as %dx%d; choose a smaller size", output->name,
                 side[0], side[1], NB_LARGE_IMAGE, NB_LARGE_IMAGE);
-    else if ((output->options.sidecar != NB_SIDECAR_GODOT || output->options.as == NB_TEXTURE_2D) &&
+    else if ((output->options.sidecar != NB_SIDECAR_GODOT || plan->texture.kind == NB_TEXTURE_2D) &&
              NB_MAX(side[0], side[1]) > NB_LARGE_IMAGE)
         nb_warn(diagnostics, output->place, NB_WARN_LARGE_IMAGE,
                 "%s is %ux%u pixels, and Unity and GPUs take at most %d on a side; %s", output->name, side[0], side[1],
@@ -185,14 +262,35 @@ static void warn_of_precision(const nb_plan *plan, nb_diagnostics *diagnostics) 
 
 static void warn_of_few_mips(const nb_plan *plan, nb_diagnostics *diagnostics) {
     enum { SMALL_FRAME = 8 };
-    int levels = plan->texture.levels;
+    int levels = plan->mips.sliced_levels;
     nb_extent last = nb_level_extent(plan->info.size, levels - 1);
-    if (plan->output->options.mips && levels < nb_texture_level_count(&plan->texture) &&
-        NB_MIN(last.side[0], last.side[1]) > (levels == 1 ? 1 : SMALL_FRAME))
+    if (levels < plan->texture.levels && NB_MIN(last.side[0], last.side[1]) > (levels == 1 ? 1 : SMALL_FRAME))
         nb_warn(diagnostics, plan->output->place, NB_WARN_FEW_MIPS,
-                "the mips of %s end at frames of %ux%u pixels, since halving those would mix neighbouring frames; "
+                "the mips of %s mix neighbouring frames below %ux%u pixels, which cannot be halved; "
                 "make the width and the height powers of two, or use \"as\": \"array\"",
                 plan->output->name, last.side[0], last.side[1]);
+}
+
+static void warn_of_partial_blocks(const nb_plan *plan, nb_diagnostics *diagnostics) {
+    nb_error problem;
+    if (!has_partial_blocks(plan))
+        return;
+    describe_partial_blocks(plan, &problem);
+    if (problem.status == NB_INVALID)
+        nb_warn(diagnostics, plan->output->place, NB_WARN_BLOCK_SIZE, "%s: %s", plan->output->name, problem.message);
+    else
+        report(plan->output, &problem, diagnostics);
+}
+
+static void warn_of_large_volume(const nb_plan *plan, nb_diagnostics *diagnostics) {
+    enum { LONGEST_SIDE = 2048 };
+    const uint32_t *side = plan->info.size.side;
+    if (plan->texture.kind != NB_TEXTURE_2D && NB_MAX(NB_MAX(side[0], side[1]), side[2]) > LONGEST_SIDE &&
+        (plan->container->is_texture || plan->output->options.sidecar == NB_SIDECAR_UNITY))
+        nb_warn(diagnostics, plan->output->place, NB_WARN_LARGE_IMAGE,
+                "%s is %ux%ux%u, and Unity refuses a 3D texture or an array of over %d on a side; choose a smaller "
+                "size, or a flipbook with \"as\": \"2d\"",
+                plan->output->name, side[0], side[1], side[2], LONGEST_SIDE);
 }
 
 bool nb_output_check(const nb_output *output, const nb_volume_spec *info, const nb_file_system *files,
@@ -215,8 +313,11 @@ bool nb_output_check(const nb_output *output, const nb_volume_spec *info, const 
     if (valid && plan.container->is_image) {
         warn_of_large_image(&plan, diagnostics);
         warn_of_precision(&plan, diagnostics);
-    } else if (valid) {
+    }
+    if (valid) {
         warn_of_few_mips(&plan, diagnostics);
+        warn_of_partial_blocks(&plan, diagnostics);
+        warn_of_large_volume(&plan, diagnostics);
     }
     return valid;
 }

@@ -1,7 +1,12 @@
 #include "format/plan.h"
 
 #include "base/path.h"
+#include "format/bc_encode/encode.h"
 #include "format/containers.h"
+#include "format/output.h"
+#include "volume/recode.h"
+
+#include <string.h>
 
 enum {
     COMMON_OPTIONS = NB_OPTION_FORMAT | NB_OPTION_FLIP_Y | NB_OPTION_AS | NB_OPTION_PREMULTIPLY | NB_OPTION_LAYOUT |
@@ -29,34 +34,141 @@ void nb_container_list(unsigned options, nb_text *text) {
     nb_choice_list(extensions, text);
 }
 
-static nb_texture_format format_of(const nb_output_options *options, const nb_volume_spec *info, bool is_image) {
+nb_volume_spec nb_output_content(const nb_output_options *options, nb_volume_spec info) {
+    nb_content_type asked = options->srgb ? NB_HOLDS_COLOR : NB_HOLDS_DATA;
+    if (options->given & NB_OPTION_SRGB && !nb_is_direction(&info) && info.content != asked) {
+        info.content = asked;
+        info.is_decoded = false;
+    }
+    return info;
+}
+
+/* A picture of a normal map shows its z. */
+static nb_texture_format format_of(const nb_plan *plan, const nb_container *container) {
+    const nb_output_options *options = &plan->output->options;
+    const nb_volume_spec *info = &plan->info;
     nb_voxel_format voxel = options->format;
-    if (voxel.channels == 0)
-        voxel = info->format.channels ? nb_voxel_format_for(info->format.type, info->format.channels)
-                                      : nb_voxel_format_for(NB_UNORM8, info->channels);
-    if (is_image && nb_sample_is_float(voxel.type))
+    if (voxel.channels == 0) {
+        voxel = nb_voxel_format_for(info->format.type, NB_MAX(info->format.channels, info->channels));
+        voxel.channels = container->is_image && info->content == NB_HOLDS_NORMAL ? 4 : voxel.channels;
+    }
+    if (container->is_image && nb_sample_is_float(voxel.type))
         voxel.type = NB_UNORM16;
-    return (nb_texture_format){voxel, options->srgb ? NB_TRAIT_SRGB : 0, options->codec};
+    bool has_tag = voxel.channels >= 3 && (container->is_image || (container->is_texture && voxel.type == NB_UNORM8));
+    return (nb_texture_format){voxel, has_tag && info->content == NB_HOLDS_COLOR ? NB_TRAIT_SRGB : 0, options->codec};
+}
+
+static nb_texture_kind kind_of(const nb_output_options *options, nb_extent size) {
+    return options->given & NB_OPTION_AS || size.side[2] > 1 ? options->as : NB_TEXTURE_2D;
+}
+
+static bool flips(const nb_plan *plan, const nb_container *container) {
+    const nb_output_options *options = &plan->output->options;
+    if (!container->is_upright)
+        return options->flip_y;
+    return options->given & NB_OPTION_FLIP_Y ? options->flip_y && plan->info.rows != NB_ROWS_UP
+                                             : plan->info.rows == NB_ROWS_DOWN;
+}
+
+/* Directions from -1 to 1 become 0.5 + 0.5 c as they are rounded. A shader works out the z of a normal in two channels.
+ */
+static nb_volume_spec stored_form(const nb_plan *plan, const nb_container *container) {
+    nb_volume_spec stored = plan->info;
+    nb_voxel_format format = stored.format = plan->texture.format.voxel;
+    if (stored.content == NB_HOLDS_COLOR)
+        stored.is_decoded = format.type != NB_UNORM8 && !container->is_image && (container->is_texture || stored.is_decoded);
+    if (nb_is_direction(&stored)) {
+        stored.is_decoded |= nb_sample_is_float(format.type);
+        stored.channels = NB_MAX(stored.channels, NB_MIN(format.channels, 3));
+    }
+    if (stored.content == NB_HOLDS_NORMAL && format.channels == 2)
+        stored.channels = 2;
+    stored.is_premultiplied |= plan->output->options.premultiply && nb_can_premultiply(&stored);
+    if (plan->flips)
+        stored.rows = stored.rows == NB_ROWS_UP ? NB_ROWS_DOWN : NB_ROWS_UP;
+    return stored;
+}
+
+static bool is_said_not_to_tile(const nb_volume_spec *info) {
+    bool found = false;
+    for (int axis = 0; axis < 3; axis++)
+        found |= !info->tile[axis] && !info->tile_is_guessed[axis];
+    return found;
+}
+
+bool nb_plan_records_tiling(const nb_plan *plan) {
+    return is_said_not_to_tile(&plan->info) || plan->container->stores_tiling ||
+           plan->output->options.sidecar == NB_SIDECAR_UNITY;
+}
+
+/* Fills in the container's own fields, and leaves the rest to the label. */
+static void describe(nb_plan *plan, const nb_container *container) {
+    const nb_volume_spec *stored = &plan->stored;
+    nb_texture *texture = &plan->texture;
+    nb_label *label = &plan->label;
+    if (container->is_image || !nb_extent_equal(stored->size, texture->size))
+        label->size = stored->size;
+    if (container->is_image) {
+        label->format = stored->format;
+        label->layout = plan->sheet.layout;
+    }
+    label->content = nb_is_tagged_srgb(plan) ? NB_HOLDS_DATA : stored->content;
+    label->is_linear = stored->content == NB_HOLDS_COLOR && stored->is_decoded && !container->is_texture;
+    texture->is_premultiplied = stored->is_premultiplied && container->stores_premultiplied;
+    label->is_premultiplied = stored->is_premultiplied && !container->stores_premultiplied;
+    texture->y_goes_up = container->stores_orientation && stored->rows == NB_ROWS_UP;
+    label->rows_go_up = plan->reverses_frame_rows;
+    label->y_goes_up = stored->rows == NB_ROWS_UP && !texture->y_goes_up && (container->is_upright || !label->rows_go_up);
+    bool wrap_modes_say_all = container->stores_tiling && texture->kind == NB_TEXTURE_3D;
+    for (int axis = 0; axis < 3; axis++) {
+        texture->clamps[axis] = container->stores_tiling && (axis < 2 || wrap_modes_say_all) && !nb_texture_repeats(plan, axis);
+        label->untiled |= (unsigned)(!stored->tile[axis] && is_said_not_to_tile(stored) && !wrap_modes_say_all) << axis;
+    }
+}
+
+/* Smaller levels are made anew if the user asks for mips, or if they were made for another kind of texture or content.
+ */
+static int count_copied_levels(const nb_plan *plan) {
+    const nb_decoder *original = plan->output->original;
+    if (!original || !original->about.has_kind || !plan->container || !plan->container->is_texture)
+        return 0;
+    const nb_texture *old = &original->texture, *new = &plan->texture;
+    if (!nb_extent_equal(old->size, new->size) || old->format.codec != new->format.codec ||
+        memcmp(&old->format.voxel, &new->format.voxel, sizeof old->format.voxel) != 0 ||
+        plan->flips != original->about.is_turned_back || plan->reverses_frame_rows != original->about.rows_go_up ||
+        nb_needs_recoding(&plan->info, &plan->stored))
+        return 0;
+    bool keeps_mips = !(plan->output->options.given & NB_OPTION_MIPS) && old->kind == new->kind &&
+                      original->about.info.content == plan->info.content;
+    return keeps_mips ? NB_MIN(old->levels, new->levels) : 1;
 }
 
 nb_plan nb_plan_output(const nb_output *output, const nb_volume_spec *info) {
     const nb_output_options *options = &output->options;
-    nb_plan plan = {.output = output, .container = nb_container_of(output->name), .info = *info, .sheet.columns = 1};
-    bool is_image = plan.container && plan.container->is_image, is_flipbook = options->as == NB_TEXTURE_2D;
-    if (is_image || is_flipbook)
-        plan.sheet = nb_sheet_of(output, info->size);
-    plan.reverses_frame_rows = is_flipbook && options->flip_y && plan.sheet.rows > 1;
-
+    nb_plan plan = {output, nb_container_of(output->name), nb_output_content(options, *info), .sheet.columns = 1};
+    const nb_container *container = plan.container ? plan.container : &nb_raw;
     nb_texture *texture = &plan.texture;
-    texture->format = format_of(options, info, is_image);
-    texture->kind = options->as;
+    texture->kind = kind_of(options, info->size);
+    bool is_flipbook = texture->kind == NB_TEXTURE_2D;
+    if (container->is_image || is_flipbook)
+        plan.sheet = nb_sheet_of(output, info->size);
     /* DDS has no way to tell an array of one layer from a 2D texture. */
-    if (plan.container == &nb_dds && options->as == NB_TEXTURE_ARRAY && info->size.side[2] == 1)
+    if (container == &nb_dds && options->as == NB_TEXTURE_ARRAY && info->size.side[2] == 1)
         texture->kind = NB_TEXTURE_2D;
-    texture->size = is_image || is_flipbook ? plan.sheet.size : info->size;
-    texture->levels = 1;
-    if (options->mips && !is_image)
-        texture->levels = is_flipbook ? nb_sheet_level_count(&plan.sheet) : nb_texture_level_count(texture);
-    texture->is_premultiplied = (options->premultiply || info->is_premultiplied) && texture->format.voxel.channels == 4;
+    texture->size = container->is_image || is_flipbook ? plan.sheet.size : info->size;
+    texture->format = format_of(&plan, container);
+    texture->levels = options->mips && container->is_texture ? nb_texture_level_count(texture) : 1;
+
+    plan.flips = flips(&plan, container);
+    plan.stored = stored_form(&plan, container);
+    plan.reverses_frame_rows = is_flipbook && plan.stored.rows == NB_ROWS_UP && plan.sheet.rows > 1;
+    plan.copied_levels = count_copied_levels(&plan);
+    /* A chain that is copied keeps its length. Only a flipbook's is completed, since Godot refuses a short one. */
+    if (plan.copied_levels > 1 && !(plan.sheet.columns * plan.sheet.rows > 1 && nb_can_encode(texture->format)))
+        texture->levels = plan.copied_levels;
+    plan.mips = (nb_mip_chain){texture->levels, texture->kind != NB_TEXTURE_3D,
+                               is_flipbook ? nb_sheet_level_count(&plan.sheet) : texture->levels, plan.sheet.columns,
+                               plan.reverses_frame_rows != plan.flips};
+    describe(&plan, container);
     return plan;
 }

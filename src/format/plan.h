@@ -11,6 +11,9 @@ unsigned nb_container_options(const nb_container *container);
 /* Appends the extensions of those that have all of `options`, such as ".png or .asset". */
 void nb_container_list(unsigned options, nb_text *text);
 
+/* Whether the file will say that some axis does not tile, or which do. */
+bool nb_plan_records_tiling(const nb_plan *plan);
+
 nb_plan nb_plan_output(const nb_output *output, const nb_volume_spec *info);
 
 #endif

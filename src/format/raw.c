@@ -18,10 +18,10 @@ typedef struct {
 static bool start(nb_encoder *encoder, nb_error *error) {
     const nb_plan *plan = &encoder->plan;
     const uint32_t *side = plan->texture.size.side;
-    char text[256], label[NB_LABEL_BYTES], member[128] = "";
+    char label[NB_LABEL_BYTES], member[sizeof label + 32] = "", text[sizeof member + 128];
     char *path = nb_format_string(error, "%s" NB_DESCRIPTION_SUFFIX, plan->output->path);
-    if (nb_is_labelled_flipbook(plan))
-        snprintf(member, sizeof member, ", \"" NB_LABEL_KEY "\": \"%s\"", nb_label_format(nb_label_of(plan), label));
+    if (*nb_label_format(plan->label, label))
+        snprintf(member, sizeof member, ", \"" NB_LABEL_KEY "\": \"%s\"", label);
     snprintf(text, sizeof text, "{\"size\": [%u, %u, %u], \"format\": \"%s\"%s}\n", side[0], side[1], side[2],
              nb_voxel_format_name(plan->texture.format.voxel), member);
     bool saved = path && nb_file_save(encoder->destination, path, text, strlen(text), error);
@@ -66,7 +66,7 @@ static bool parse_keys(const cJSON *root, raw_description *description, nb_error
     if (!format)
         return nb_fail(error, NB_INVALID, "\"format\" must name a format, such as \"r8\" or \"rgba16f\"");
     description->voxels.format = nb_voxel_format_from_choice(format->value);
-    /* Release 1.0.0 ignored this key, so a value that is no label may be the user's own. */
+    /* Other keys are ignored, so a value that is no label may be the user's own. */
     const char *label = cJSON_GetStringValue(cJSON_GetObjectItem(root, NB_LABEL_KEY));
     if (label && !nb_label_parse(label, &description->label, &(nb_error){0}))
         description->label = (nb_label){0};
@@ -134,7 +134,8 @@ bool nb_raw_read(nb_decoder *decoder, nb_error *error) {
         return nb_fail(error, NB_INVALID, "%ux%ux%u in %s takes %" PRIu64 " bytes%s, but the file has %" PRIu64,
                        said.size.side[0], said.size.side[1], said.size.side[2], nb_voxel_format_name(said.format),
                        expected, header, decoder->file->size);
-    return nb_slice_texture(&decoder->texture, found.label, &decoder->hint, &decoder->about, error);
+    decoder->label = found.label;
+    return nb_slice_texture(decoder, error);
 }
 
 const nb_container nb_raw = {.extension = ".raw", .start = start};

@@ -63,6 +63,10 @@ const nb_reader_info *nb_reader_describe(const nb_reader *reader) {
     return &reader->decoder.about;
 }
 
+const nb_decoder *nb_reader_decoder(const nb_reader *reader) {
+    return &reader->decoder;
+}
+
 const char *nb_reader_path(const nb_reader *reader) {
     return reader->path;
 }
@@ -88,7 +92,7 @@ static bool read_rows(nb_reader *reader, uint32_t first, uint32_t count, uint8_t
                                          : nb_decoder_read(decoder, (nb_rows){0, first, count}, voxels, error);
 }
 
-bool nb_reader_read(nb_reader *reader, uint32_t z, uint32_t depth, void *voxels, nb_error *error) {
+static bool read_slices(nb_reader *reader, uint32_t z, uint32_t depth, void *voxels, nb_error *error) {
     nb_decoder *decoder = &reader->decoder;
     nb_extent size = decoder->about.info.size;
     uint32_t columns = decoder->about.columns, height = size.side[1], rows = rows_in_band(&decoder->about);
@@ -105,6 +109,28 @@ bool nb_reader_read(nb_reader *reader, uint32_t z, uint32_t depth, void *voxels,
         size_t top = (size_t)(rows - 1 - z / columns % rows) * height;
         nb_copy_rows(slice, row, reader->band + (top * columns + z % columns) * row, columns * row, row, height);
     }
+    return true;
+}
+
+static void turn_over(const nb_volume_spec *info, uint8_t *slice) {
+    size_t row = info->size.side[0] * nb_voxel_bytes(info->format);
+    for (uint8_t *top = slice, *bottom = slice + (info->size.side[1] - 1) * row; top < bottom; top += row, bottom -= row) {
+        for (size_t i = 0; i < row; i++) {
+            uint8_t byte = top[i];
+            top[i] = bottom[i];
+            bottom[i] = byte;
+        }
+    }
+    if (info->content == NB_HOLDS_VECTOR)
+        nb_negate_y(info->format, slice, nb_slice_voxels(info->size));
+}
+
+bool nb_reader_read(nb_reader *reader, uint32_t z, uint32_t depth, void *voxels, nb_error *error) {
+    const nb_reader_info *about = &reader->decoder.about;
+    if (!read_slices(reader, z, depth, voxels, error))
+        return false;
+    for (size_t i = 0; about->is_turned_back && i < depth; i++)
+        turn_over(&about->info, (uint8_t *)voxels + i * nb_slice_bytes(about->info.size, about->info.format));
     return true;
 }
 

@@ -15,6 +15,7 @@ nb_reader *nb_reader_open(const nb_file_system *files, const char *path, const n
 void nb_reader_close(nb_reader *reader);
 
 const nb_reader_info *nb_reader_describe(const nb_reader *reader);
+const nb_decoder *nb_reader_decoder(const nb_reader *reader);
 const char *nb_reader_path(const nb_reader *reader);
 
 /* Calls `visit` with the path of each file that the reader reads: the volume or each of its slices, and a description.

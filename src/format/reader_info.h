@@ -2,16 +2,18 @@
 #ifndef NB_FORMAT_READER_INFO_H
 #define NB_FORMAT_READER_INFO_H
 
-#include "volume/volume.h"
+#include "volume/options.h"
 
 typedef struct {
     nb_volume_spec info; /* info.channels equals info.format.channels */
+    nb_texture_kind kind;
+    bool has_kind; /* the file is a texture of that kind, and not a sheet or bare voxels that were cut into slices */
     int levels;
-    bool srgb;
     const char *container;   /* such as "ktx2" */
     const char *compression; /* "none", or a KTX2 file's "zstd" or "zlib" */
     uint32_t columns;        /* of a sheet of slices; else 0 */
     bool rows_go_up;         /* its first row of slices is the last in the file */
+    bool is_turned_back;     /* an upright Unity asset, whose slices the reader flips */
     uint32_t likely_cube;    /* if a picture is taken as one slice, but is shaped like the sheet of a cube: its side */
     const char *codec;       /* such as "bc4", or NULL without block compression */
     const char *description_path; /* a second file that was read, such as a raw file's JSON; else NULL */

@@ -37,10 +37,9 @@ static bool find_numbering(nb_decoder *decoder, nb_error *error) {
 
 /* A file soon after the first missing one means that frames were lost, not that the sequence has ended. */
 static bool count_slices(const nb_decoder *decoder, uint32_t *depth, nb_error *error) {
-    enum { WIDEST_GAP = 64 };
     uint32_t first = ((numbering *)decoder->state)->first;
     *depth = 1;
-    for (uint32_t z = 1; z <= *depth + WIDEST_GAP && *depth <= NB_MAX_SIDE; z++) {
+    for (uint32_t z = 1; z <= *depth + NB_WIDEST_FRAME_GAP && *depth <= NB_MAX_SIDE; z++) {
         bool exists;
         if (!slice_exists(decoder, z, &exists, error))
             return false;
@@ -115,7 +114,7 @@ static bool describe_first(nb_decoder *decoder, nb_input_hint hint, nb_error *er
     decoder->about.levels = 1;
     nb_texture_format format = {first.texture.format.voxel, first.texture.format.traits & NB_TRAIT_SRGB, NB_PLAIN};
     decoder->texture = (nb_texture){.format = format, .size = first.about.info.size, .levels = 1};
-    decoder->sequence_depth = first.sequence_depth;
+    decoder->label = first.label;
     nb_decoder_close(&first);
     return opened;
 }
@@ -125,16 +124,19 @@ static bool describe(nb_decoder *decoder, nb_error *error) {
     nb_texture *texture = &decoder->texture;
     if (!describe_first(decoder, decoder->hint, error))
         return false;
-    uint32_t depth = decoder->sequence_depth ? decoder->sequence_depth : decoder->hint.size.side[2];
+    bool is_ours = decoder->label.layout == NB_LAYOUT_SLICES;
+    uint32_t depth = (is_ours ? decoder->label.size : decoder->hint.size).side[2];
     if (depth == 0 && !count_slices(decoder, &depth, error))
         return false;
     texture->size.side[2] = depth;
     bool valid = nb_extent_check(texture->size, error);
-    if (valid && !decoder->sequence_depth && decoder->hint.format.channels == 0)
+    if (valid && !is_ours && decoder->hint.format.channels == 0)
         valid = widen_format(decoder, error) &&
-                describe_first(decoder, (nb_input_hint){.size = texture->size, .format = texture->format.voxel}, error);
+                describe_first(decoder, (nb_input_hint){.size = texture->size, .format = texture->format.voxel, .content = decoder->hint.content}, error);
     texture->size.side[2] = depth;
     decoder->about.info.size = texture->size;
+    decoder->about.kind = depth == 1 ? NB_TEXTURE_2D : NB_TEXTURE_3D;
+    decoder->about.has_kind = false;
     return valid && read_rows(decoder, (nb_rows){0, 0, nb_row_count(texture, 0)}, NULL, error);
 }
 

@@ -4,6 +4,9 @@
 
 #include "format/decoder.h"
 
+/* So many numbers may be missing before a later file no longer counts as part of a sequence. */
+enum { NB_WIDEST_FRAME_GAP = 64 };
+
 /* As nb_decoder_open(). */
 bool nb_sequence_open(nb_decoder *decoder, nb_error *error);
 /* Release with free(). */

@@ -84,8 +84,15 @@ char *nb_fill_slice_marks(const char *pattern, size_t skipped, uint32_t number, 
     return path.bytes;
 }
 
+int nb_slice_digits(nb_extent size) {
+    return NB_MAX(snprintf(NULL, 0, "%u", size.side[2] - 1), LEAST_SLICE_DIGITS);
+}
+
 char *nb_slice_path(const nb_output *output, nb_extent size, uint32_t z, nb_error *error) {
-    int digits = NB_MAX(snprintf(NULL, 0, "%u", size.side[2] - 1), LEAST_SLICE_DIGITS);
+    return nb_numbered_path(output, z, nb_slice_digits(size), error);
+}
+
+char *nb_numbered_path(const nb_output *output, uint32_t z, int digits, nb_error *error) {
     /* A mark in the name of --out-dir is just a part of that name. */
     const char *path = output->path, *name = output->name;
     size_t folder = strlen(path) - NB_MIN(strlen(name), strlen(path));

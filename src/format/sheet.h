@@ -19,8 +19,12 @@ int nb_sheet_level_count(const nb_sheet *sheet);
 /* Refuses a `layout`, `columns` and path that do not go together. */
 bool nb_sheet_check(const nb_output *output, nb_extent size, nb_error *error);
 
-/* Both give a new string, to release with free(). Marks in the first `skipped` bytes stay as they are. */
+/* The length of the numbers in the names of a volume's slices. */
+int nb_slice_digits(nb_extent size);
+
+/* Each gives a new string, to release with free(). Marks in the first `skipped` bytes stay as they are. */
 char *nb_fill_slice_marks(const char *pattern, size_t skipped, uint32_t number, int digits, nb_error *error);
+char *nb_numbered_path(const nb_output *output, uint32_t z, int digits, nb_error *error);
 char *nb_slice_path(const nb_output *output, nb_extent size, uint32_t z, nb_error *error);
 
 #endif

@@ -99,16 +99,21 @@ static void set_number(document *file, const char *section, const char *key, uin
     set_text(file, section, key, value);
 }
 
+static long long number_or(const document *file, const char *section, const char *key, long long fallback) {
+    const char *line = find_key(file, section, key);
+    return line && starts_with(line, key) ? strtoll(line + strlen(key), NULL, 10) : fallback;
+}
+
 /* A limit that is higher already is the user's own. */
 static void raise_number(document *file, const char *section, const char *key, uint32_t least) {
-    const char *line = find_key(file, section, key);
-    if (!line || !starts_with(line, key) || strtoll(line + strlen(key), NULL, 10) < least)
+    if (number_or(file, section, key, -1) < least)
         set_number(file, section, key, least);
 }
 
 /* FNV-1a, then SplitMix64's last step, so that every bit depends on every byte. Projects hold these ids: never change
  * them. */
-static uint64_t hash_name(const char *name, uint64_t salt) {
+static uint64_t hash_name(const nb_output *output, uint64_t salt) {
+    const char *name = output->id ? output->id : output->name;
     uint64_t hash = 0xcbf29ce484222325u ^ salt * 0x9e3779b97f4a7c15u;
     for (; *name; name++)
         hash = (hash ^ (uint8_t)*name) * 0x100000001b3u;
@@ -133,8 +138,8 @@ static bool restart_meta(document *file, const nb_plan *plan, const char *import
     if (old_guid)
         snprintf(guid, sizeof guid, "%.*s", GUID_DIGITS, old_guid);
     else
-        snprintf(guid, sizeof guid, "%016" PRIx64 "%016" PRIx64, hash_name(plan->output->name, 1),
-                 hash_name(plan->output->name, 2));
+        snprintf(guid, sizeof guid, "%016" PRIx64 "%016" PRIx64, hash_name(plan->output, 1),
+                 hash_name(plan->output, 2));
     restart(file);
     nb_text_printf(text, "fileFormatVersion: 2\nguid: %s\n%s\n", guid, importer);
     return true;
@@ -144,6 +149,7 @@ static bool restart_meta(document *file, const nb_plan *plan, const char *import
 #define NATIVE_IMPORTER "NativeFormatImporter:"
 #define TEXTURE_IMPORTER "TextureImporter:"
 #define MIPMAPS "  mipmaps:"
+#define SAMPLER "  textureSettings:"
 #define PLATFORMS "  platformSettings:"
 #define DEFAULT_PLATFORM "    buildTarget: DefaultTexturePlatform"
 #define NEW_PLATFORMS PLATFORMS "\n  - serializedVersion: 3\n" DEFAULT_PLATFORM
@@ -154,24 +160,48 @@ static void edit_asset_meta(document *file, const nb_plan *plan) {
     set_number(file, NATIVE_IMPORTER, "  mainObjectFileID:", nb_unity_object_id(plan->texture.kind));
 }
 
-static void add_sheet_meta(nb_text *text, const nb_plan *plan) {
+static void add_sheet_meta(nb_text *text) {
     nb_text_add(text, "  internalIDToNameTable: []\n  externalObjects: {}\n  serializedVersion: 12\n" MIPMAPS "\n"
                       "    mipMapMode: 0\n    enableMipMap: 0\n    sRGBTexture: 0\n  isReadable: 0\n"
                       "  maxTextureSize: 2048\n  textureSettings:\n    serializedVersion: 2\n    filterMode: 1\n"
-                      "    aniso: 1\n    mipBias: 0\n");
-    for (int axis = 0; axis < 3; axis++)
-        nb_text_printf(text, "    wrap%c: %d\n", 'U' + axis, !nb_texture_repeats(plan, axis));
-    nb_text_add(text, "  nPOTScale: 0\n  alphaUsage: 1\n  alphaIsTransparency: 0\n  textureType: 0\n"
+                      "    aniso: 1\n    mipBias: 0\n"
+                      "  nPOTScale: 0\n  alphaUsage: 1\n  alphaIsTransparency: 0\n  textureType: 0\n"
                       "  textureShape: 8\n  flipbookRows: 1\n  flipbookColumns: 1\n  ignorePngGamma: 1\n" NEW_PLATFORMS
                       "\n    maxTextureSize: 2048\n    resizeAlgorithm: 0\n    textureFormat: -1\n"
                       "    textureCompression: 0\n    crunchedCompression: 0\n    overridden: 0\n" META_ENDING);
+}
+
+/* Unity's modes are repeat, clamp, and two that mirror. Those two are the user's own, and fit any tiling. */
+static void edit_wrap_modes(document *file, const nb_plan *plan) {
+    static const char *const keys[] = {"    wrapU:", "    wrapV:", "    wrapW:"};
+    if (!find_line(file->text, SAMPLER))
+        append(file, "\n" SAMPLER "\n    serializedVersion: 2");
+    for (int axis = 0; axis < 3; axis++)
+        if (number_or(file, SAMPLER, keys[axis], 0) <= 1)
+            set_number(file, SAMPLER, keys[axis], !nb_texture_repeats(plan, axis));
+}
+
+/* Unity widens a grey volume to three or four channels, unless its type is Single Channel. A grey 2D texture stays as it
+ * is, since particles would draw a single channel red. */
+static void edit_texture_type(document *file, const nb_plan *plan) {
+    enum { DEFAULT = 0, SINGLE_CHANNEL = 10, RED = 1 };
+    bool is_grey = plan->stored.format.channels == 1;
+    if (is_grey && plan->texture.kind != NB_TEXTURE_2D) {
+        set_number(file, TEXTURE_IMPORTER, "  textureType:", SINGLE_CHANNEL);
+        set_number(file, TEXTURE_IMPORTER, "  singleChannelComponent:", RED);
+        set_number(file, TEXTURE_IMPORTER, "  alphaUsage:", 0);
+    } else if (number_or(file, TEXTURE_IMPORTER, "  textureType:", DEFAULT) == SINGLE_CHANNEL &&
+               (!is_grey || number_or(file, TEXTURE_IMPORTER, "  textureShape:", 1) != 1)) {
+        set_number(file, TEXTURE_IMPORTER, "  textureType:", DEFAULT);
+        set_number(file, TEXTURE_IMPORTER, "  alphaUsage:", 1);
+    }
 }
 
 /* Settings for single platforms are the user's, and stay. */
 static void edit_sheet_meta(document *file, const nb_plan *plan) {
     static const uint32_t shapes[] = {[NB_TEXTURE_2D] = 1, [NB_TEXTURE_ARRAY] = 4, [NB_TEXTURE_3D] = 8};
     if (restart_meta(file, plan, TEXTURE_IMPORTER))
-        add_sheet_meta(file->text, plan);
+        add_sheet_meta(file->text);
     if (!find_line(file->text, MIPMAPS))
         append(file, "\n" MIPMAPS);
     if (!find_line(file->text, PLATFORMS))
@@ -183,14 +213,16 @@ static void edit_sheet_meta(document *file, const nb_plan *plan) {
     uint32_t size = 32;
     while (size < NB_MAX(plan->sheet.size.side[0], plan->sheet.size.side[1]) && size < NB_LARGE_IMAGE)
         size *= 2;
+    edit_wrap_modes(file, plan);
+    edit_texture_type(file, plan);
     set_number(file, MIPMAPS, "    enableMipMap:", plan->output->options.mips);
-    set_number(file, MIPMAPS, "    sRGBTexture:", plan->output->options.srgb);
+    set_number(file, MIPMAPS, "    sRGBTexture:", plan->stored.content == NB_HOLDS_COLOR);
     raise_number(file, TEXTURE_IMPORTER, "  maxTextureSize:", size);
     set_number(file, TEXTURE_IMPORTER, "  nPOTScale:", 0);
     set_number(file, TEXTURE_IMPORTER, "  textureShape:", shapes[plan->texture.kind]);
     set_number(file, TEXTURE_IMPORTER, "  flipbookRows:", plan->sheet.rows);
     set_number(file, TEXTURE_IMPORTER, "  flipbookColumns:", plan->sheet.columns);
-    if (plan->texture.is_premultiplied) /* or Unity would spread colour into the transparent pixels */
+    if (plan->stored.is_premultiplied) /* or Unity would spread colour into the transparent pixels */
         set_number(file, TEXTURE_IMPORTER, "  alphaIsTransparency:", 0);
     raise_number(file, DEFAULT_PLATFORM, "    maxTextureSize:", size);
     set_number(file, DEFAULT_PLATFORM, "    textureCompression:", 0);
@@ -201,7 +233,7 @@ static void add_import(nb_text *text, const nb_plan *plan) {
     static const char digits[] = "abcdefghijklmnopqrstuvwxy012345678"; /* Godot's base of 34 */
     enum { BASE = sizeof digits - 1 };
     char uid[16] = {0}, *start = uid + sizeof uid - 1;
-    for (uint64_t id = hash_name(plan->output->name, 1) >> 1 | 1; id > 0; id /= BASE)
+    for (uint64_t id = hash_name(plan->output, 1) >> 1 | 1; id > 0; id /= BASE)
         *--start = digits[id % BASE];
     nb_text_printf(text,
                    "[remap]\n\nimporter=\ntype=\nuid=\"uid://%s\"\n\n[params]\n\ncompress/mode=0\n"
@@ -232,7 +264,7 @@ static void edit_import(document *file, const nb_plan *plan) {
         /* By default Godot recolours transparent pixels, and compresses a texture once a 3D material uses it. */
         set_text(file, "[params]", "process/fix_alpha_border=", "false");
         set_number(file, "[params]", "detect_3d/compress_to=", 0);
-        if (plan->texture.is_premultiplied)
+        if (plan->stored.is_premultiplied)
             set_text(file, "[params]", "process/premult_alpha=", "false");
         return;
     }

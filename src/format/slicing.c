@@ -48,17 +48,21 @@ bool nb_slice_picture(nb_extent image, const nb_input_hint *hint, nb_reader_info
                     image.side[1], size.side[2], size.side[0], size.side[1]));
 }
 
-bool nb_slice_texture(const nb_texture *texture, nb_label label, const nb_input_hint *hint, nb_reader_info *about,
-                      nb_error *error) {
+bool nb_slice_texture(nb_decoder *decoder, nb_error *error) {
+    const nb_texture *texture = &decoder->texture;
+    const nb_input_hint *hint = &decoder->hint;
+    nb_reader_info *about = &decoder->about;
+    nb_label label = decoder->label;
     nb_extent image = texture->size;
     bool has_label = !nb_extent_equal(label.size, (nb_extent){{0}});
     if (image.side[2] != 1)
         return true;
-    about->rows_go_up = has_label && label.rows_go_up;
-    if (is_full_sheet(image, label.size))
-        return cut(image, label.size, about, error);
-    if ((has_label || (texture->kind == NB_TEXTURE_2D && !hint->is_shared)) && nb_sheet_holds(image, hint->size))
-        return cut(image, hint->size, about, error);
+    bool may_take_hint = has_label || (texture->kind == NB_TEXTURE_2D && !hint->is_shared);
+    if (is_full_sheet(image, label.size) || (may_take_hint && nb_sheet_holds(image, hint->size))) {
+        nb_extent size = is_full_sheet(image, label.size) ? label.size : hint->size;
+        about->rows_go_up = size.side[1] < image.side[1] && (label.rows_go_up || about->is_turned_back);
+        return cut(image, size, about, error);
+    }
     return !has_label ||
            nb_fail(error, NB_INVALID,
                    "the texture is %ux%u, but says that it is a flipbook of %ux%ux%u; if it was resized, " NB_GIVE_SIZE,

@@ -3,9 +3,7 @@
 #ifndef NB_FORMAT_SLICING_H
 #define NB_FORMAT_SLICING_H
 
-#include "format/label.h"
-#include "format/reader_info.h"
-#include "format/texture.h"
+#include "format/decoder.h"
 
 #define NB_GIVE_SIZE "give --input-size WxHxD (\"input\": {\"size\": ...} in a preset)"
 
@@ -16,9 +14,8 @@ bool nb_sheet_holds(nb_extent image, nb_extent size);
  */
 bool nb_slice_picture(nb_extent image, const nb_input_hint *hint, nb_reader_info *about, nb_error *error);
 
-/* For a texture of any kind. A 2D texture without a label is cut only by a size that fits and was given for this file
+/* For a texture of any kind. A 2D texture whose label has no size is cut only by a size that fits and was given for this file
  * alone. */
-bool nb_slice_texture(const nb_texture *texture, nb_label label, const nb_input_hint *hint, nb_reader_info *about,
-                      nb_error *error);
+bool nb_slice_texture(nb_decoder *decoder, nb_error *error);
 
 #endif

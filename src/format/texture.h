@@ -31,7 +31,7 @@ typedef struct {
     int levels;
     bool pads_rows; /* to 4 bytes */
     bool is_hex;    /* two digits a byte */
-    bool is_premultiplied;
+    bool is_premultiplied, y_goes_up, clamps[3]; /* each only where the container has a field for it */
     uint64_t offsets[NB_MAX_LEVELS];
     uint64_t layer_bytes; /* not 0 if each layer of an array has its own chain; the offsets are then the first's */
 } nb_texture;

@@ -8,6 +8,7 @@ enum { BASE, TOP, OPACITY };
 typedef struct {
     nb_blend_mode mode;
     float opacity;
+    int clamps; /* an int leaves no padding */
 } settings;
 
 static bool configure(nb_op *op, const nb_field *field) {
@@ -15,8 +16,8 @@ static bool configure(nb_op *op, const nb_field *field) {
         return false;
     const nb_field *opacity = field->blend.opacity;
     settings *own = op->settings;
-    *own = (settings){field->blend.mode, field->blend.mode == NB_BLEND_NORMAL ? 0.5f : 1.0f};
-    if (own->mode == NB_BLEND_ADD || own->mode == NB_BLEND_SUBTRACT)
+    *own = (settings){field->blend.mode, field->blend.mode == NB_BLEND_NORMAL ? 0.5f : 1.0f, !field->is_unclamped};
+    if (!own->clamps || own->mode == NB_BLEND_ADD || own->mode == NB_BLEND_SUBTRACT)
         nb_op_unbound(op);
     if (opacity && opacity->kind == NB_FIELD_CONSTANT) {
         own->opacity = (float)opacity->constant;
@@ -27,7 +28,7 @@ static bool configure(nb_op *op, const nb_field *field) {
 
 static void fill(const nb_op *op, const nb_work *work, const float *const inputs[], float *values) {
     const settings *own = op->settings;
-    work->rows->blend(own->mode, inputs[BASE], inputs[TOP], inputs[OPACITY], own->opacity, work->count, values);
+    work->rows->blend(own->mode, own->clamps, inputs[BASE], inputs[TOP], inputs[OPACITY], own->opacity, work->count, values);
 }
 
 static double slack(const nb_op *op, const double inputs[]) {

@@ -235,7 +235,7 @@ static bool smears(const nb_use *use, const nb_op *result, int axis) {
 }
 
 static void warn_of_seam(const nb_graph *graph, const nb_use *use, const char *cause, int axis, nb_diagnostics *list) {
-    if (graph->recipe->tiling_is_assumed)
+    if (graph->recipe->is_combine)
         nb_warn(list, use->field->place, NB_WARN_SEAM, "there is a seam along %c: %s", "xyz"[axis], cause);
     else
         nb_warn(list, use->field->place, NB_WARN_SEAM,

@@ -3,7 +3,7 @@
 
 static bool configure(nb_op *op, const nb_field *field) {
     (void)op;
-    return !field->renormalize && !field->equalize && field->kind != NB_FIELD_CONSTANT &&
+    return !field->renormalize && !field->equalize && !field->is_unclamped && field->kind != NB_FIELD_CONSTANT &&
            !(field->kind == NB_FIELD_USE && field->use.is_plain);
 }
 

@@ -50,6 +50,12 @@ static bool prepare(nb_op *op, nb_survey *survey, nb_error *error) {
 }
 
 static void fill(const nb_op *op, const nb_work *work, const float *const inputs[], float *values) {
+    const float *bounds = op->inputs[0]->bounds;
+    /* Values beyond the ramp's ends are counted, for the warning. */
+    for (size_t at = 0; work->tally && (bounds[0] < 0 || bounds[1] > 1) && at < work->count; at += NB_BRICK_WIDTH) {
+        _Alignas(64) float clamped[NB_BRICK_WIDTH];
+        work->rows->measure_clamping(inputs[0] + at, work->brick.count, work->tally, clamped);
+    }
     kernels[op->graph->host->isa](op->state, inputs[0], work->count, values);
 }
 

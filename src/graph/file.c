@@ -27,7 +27,7 @@ static bool prepare(nb_op *op, nb_survey *survey, nb_error *error) {
     const nb_file_def *file = op->settings;
     const nb_loaded_volume *volume = &op->graph->volumes[file->input];
     assert(volume->voxels && file->channel < volume->info.channels);
-    op->state = nb_resampler_create(volume, file->channel, file->scale, op->size, op->graph->host, error);
+    op->state = nb_resampler_create(volume, file->channel, file->scale, op->size, op->tile, op->graph->host, error);
     return op->state != NULL;
 }
 

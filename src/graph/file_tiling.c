@@ -51,7 +51,7 @@ bool nb_file_wraps(const nb_op *op, int axis, double ratio) {
     double repeats = whole_repeats(op, size.side[axis], axis);
     if (repeats == 0)
         return false;
-    if (repeats == 1 && op->graph->recipe->tiling_is_assumed)
+    if (repeats == 1 && op->graph->recipe->is_combine)
         return true;
     double border = squared_steps(op, size, axis, 0);
     for (uint32_t position = 1; position < size.side[axis]; position++)

@@ -6,8 +6,8 @@
 #include "graph/op.h"
 
 /* `op` is a file's operation. It wraps if the file repeats a whole number of times, and the step from its last voxel to
- * its first is at most `ratio` times the largest step between two of its slices, each as a root mean square. Where
- * tiling is only assumed, a file that covers the axis once passes too, since the result is no worse than the file. */
+ * its first is at most `ratio` times the largest step between two of its slices, each as a root mean square. In
+ * `combine`, a file that covers the axis once passes too, since the result is no worse than the file. */
 bool nb_file_wraps(const nb_op *op, int axis, double ratio);
 
 #endif

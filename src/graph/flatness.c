@@ -59,8 +59,8 @@ static bool is_constant_noise(const nb_use *use) {
 }
 
 static void check_channel(const nb_graph *graph, const nb_op *result, nb_diagnostics *list) {
-    /* A narrow `range` is asked for, and floats can hold it. */
-    result = result->type == &nb_op_range ? result->inputs[0] : result;
+    /* A narrow `range` is asked for, and floats can hold it. A ramp makes one colour of it. */
+    result = result->type == &nb_op_range && graph->results[0]->type != &nb_op_colors ? result->inputs[0] : result;
     if (!is_flat(result))
         return;
     const nb_op *cause = cause_of(result);

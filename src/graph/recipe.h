@@ -92,6 +92,7 @@ struct nb_field {
     };
 
     bool has_tile, tile[3]; /* without its own, a field tiles as its parent does */
+    bool is_unclamped;      /* for `combine` of signed layers: neither its values nor a blend's layers are clamped */
 
     /* graph/operations.h has the order in which these apply. */
     uint32_t seed;
@@ -130,8 +131,7 @@ typedef struct {
 typedef struct {
     /* Of the result: 4 channels with `colors`, 3 with `vector`, else `field_count`. */
     nb_volume_spec info;
-    /* No preset asked for `info.tile`. It comes from the inputs, which count as tiling where they do not say. */
-    bool tiling_is_assumed;
+    bool is_combine; /* no preset stands behind it, so a warning cannot advise a key */
 
     const nb_field *fields[NB_MAX_CHANNELS];
     int field_count; /* 1 with `colors` or `vector` */

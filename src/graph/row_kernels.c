@@ -171,15 +171,17 @@ NB_INLINE nb_floats blended(nb_blend_mode mode, nb_floats a, nb_floats b) {
     return b;
 }
 
-static void blend(nb_blend_mode mode, const float *base, const float *top, const float *opacity, float constant,
+static void blend(nb_blend_mode mode, bool clamps, const float *base, const float *top, const float *opacity, float constant,
                   size_t count, float *to) {
-    if (!opacity && constant == 1) {
+    if (clamps && !opacity && constant == 1) {
         for (size_t i = 0; i < count; i += NB_LANES)
             nb_store(to + i, blended(mode, nb_clamp(nb_load(base + i)), nb_clamp(nb_load(top + i))));
         return;
     }
     for (size_t i = 0; i < count; i += NB_LANES) {
-        nb_floats a = nb_clamp(nb_load(base + i)), b = nb_clamp(nb_load(top + i));
+        nb_floats a = nb_load(base + i), b = nb_load(top + i);
+        a = clamps ? nb_clamp(a) : a;
+        b = clamps ? nb_clamp(b) : b;
         nb_store(to + i, mix(a, blended(mode, a, b), opacity ? nb_clamp(nb_load(opacity + i)) : nb_splat(constant)));
     }
 }

@@ -79,15 +79,45 @@ void nb_warn_of_settings(const nb_graph *graph, nb_diagnostics *list) {
     }
 }
 
+/* Whether a channel has more than the noise of a lossy picture. */
+static bool varies(const nb_graph *graph, const nb_loaded_volume *volume, int channel) {
+    enum { RUN = 1024 };
+    uint64_t count = nb_extent_voxels(volume->info.size);
+    float values[RUN], low = FLT_MAX, high = -FLT_MAX;
+    for (uint64_t first = 0; first < count && high - low < 0.01f; first += RUN) {
+        size_t run = (size_t)NB_MIN(count - first, RUN);
+        nb_decode_channel(graph->host->isa, volume->info.format, channel,
+                          (const char *)volume->voxels + first * nb_voxel_bytes(volume->info.format), run, values);
+        for (size_t i = 0; i < run; i++) {
+            low = NB_MIN(low, values[i]);
+            high = NB_MAX(high, values[i]);
+        }
+    }
+    return high - low >= 0.01f;
+}
+
+static bool misses_shape_in_alpha(const nb_graph *graph, const nb_file_def *file) {
+    const nb_loaded_volume *volume = &graph->volumes[file->input];
+    for (const nb_use *use = graph->uses; use; use = use->next)
+        if (use->field->kind == NB_FIELD_FILE && use->field->file.input == file->input && use->field->file.channel == 3)
+            return false;
+    return volume->info.channels == 4 && !varies(graph, volume, file->channel) && varies(graph, volume, 3);
+}
+
 void nb_check_files(const nb_graph *graph, nb_diagnostics *list) {
     for (const nb_use *use = graph->uses; use; use = use->next) {
-        if (use->field->kind != NB_FIELD_FILE)
+        if (use->field->kind != NB_FIELD_FILE || !use->is_first_of_field)
             continue;
         const nb_file_def *file = &use->field->file;
+        const char *path = graph->recipe->inputs[file->input].path;
         nb_voxel_format format = graph->volumes[file->input].info.format;
         if (file->channel >= format.channels)
-            nb_report(list, use->field->place, NB_INVALID, "%s has no channel \"%c\": it is %s",
-                      graph->recipe->inputs[file->input].path, "rgba"[file->channel], nb_voxel_format_name(format));
+            nb_report(list, use->field->place, NB_INVALID, "%s has no channel \"%c\": it is %s", path,
+                      "rgba"[file->channel], nb_voxel_format_name(format));
+        else if (misses_shape_in_alpha(graph, file))
+            nb_warn(list, use->field->place, NB_WARN_FLAT,
+                    "channel %c of %s is the same everywhere, and its shape is in alpha; add \"channel\": \"a\"",
+                    "rgba"[file->channel], path);
     }
 }
 
@@ -103,9 +133,17 @@ static void check_clipping(const nb_use *first, nb_diagnostics *list) {
     }
     if (clipped * 100 > count)
         warn_of_clipping(field, (double)clipped / (double)count,
-                         field->kind == NB_FIELD_NOISE ? "set \"renormalize\": true, or lower \"amplitude\""
+                         first->kind->graph->recipe->is_combine
+                             ? "only two float layers keep values beyond 0 to 1, and not in screen, overlay or divide"
+                         : field->kind == NB_FIELD_NOISE ? "set \"renormalize\": true, or lower \"amplitude\""
                                                        : "set \"renormalize\": true",
                          list);
+}
+
+/* Equal red, green and blue are meant in a colour, and beside an alpha of its own. */
+static bool is_grey(const nb_graph *graph, unsigned differing) {
+    enum { AMONG_COLORS = 1 << 4 | 3 << 8, ALPHA_FROM_RED = 1 << 12 };
+    return graph->recipe->info.content == NB_HOLDS_COLOR || (!(differing & AMONG_COLORS) && differing & ALPHA_FROM_RED);
 }
 
 void nb_warn_of_voxels(const nb_graph *graph, unsigned differing, nb_diagnostics *list) {
@@ -113,9 +151,13 @@ void nb_warn_of_voxels(const nb_graph *graph, unsigned differing, nb_diagnostics
         if (use->is_first_of_field && use->clamp && use->clamp->type == &nb_op_clamp)
             check_clipping(use, list);
     }
+    const nb_op *result = graph->results[0];
+    if (result->type == &nb_op_colors && result->tally.clipped * 2 > result->tally.count)
+        warn_of_clipping(graph->recipe->fields[0], (double)result->tally.clipped / (double)result->tally.count,
+                         "\"colors\" ends at 0 and 1, so keep \"range\" between those", list);
     nb_warn_of_flatness(graph, list);
     nb_warn_of_borders(graph, list);
-    for (int b = 1; b < graph->result_count; b++) {
+    for (int b = 1; b < graph->result_count && !is_grey(graph, differing); b++) {
         int a = 0;
         while (a < b && (differing & 1u << (4 * b + a) || !graph->results[a]->holds_noise))
             a++;

@@ -7,7 +7,7 @@
 /* Those that follow from the settings alone. */
 void nb_warn_of_settings(const nb_graph *graph, nb_diagnostics *list);
 
-/* The error for a channel that one of the graph's volumes lacks. */
+/* The error for a channel that one of the graph's volumes lacks, and the warning for one that shows nothing. */
 void nb_check_files(const nb_graph *graph, nb_diagnostics *list);
 
 /* Those that follow from the voxels, once all are baked. Bit 4 * b + a of `differing`, for a < b, is set if these two

@@ -43,7 +43,7 @@ static bool take_progress(void *context, double done) {
 
 static bool take_slices(void *context, const nb_slices *slices) {
     bake *self = context;
-    nb_slab slab = nb_slab_of(slices, &self->input->spec, self->input->slab_format.channels != 0);
+    nb_slab slab = nb_slab_of(slices, &nb_input_preset(self->input)->recipe.info, self->input->slab_format.channels != 0);
     return nb_sinks_write(self->sinks, self->sink_count, &slab, &self->sink_error);
 }
 
@@ -86,6 +86,5 @@ bool nb_bake_input(const nb_job_input *input, uint64_t budget, nb_sink *const *s
     bake self = {.input = input, .context = context, .sinks = sinks, .sink_count = count};
     nb_bake_def def = describe(&self);
     def.memory_budget = budget;
-    return check_result(&self, nb_bake(input->preset, &def)) && take_progress(&self, 1) &&
-           (nb_sinks_finish(sinks, count, &self.sink_error) || nb_job_fail(context, input->place, &self.sink_error));
+    return check_result(&self, nb_bake(input->preset, &def)) && take_progress(&self, 1);
 }

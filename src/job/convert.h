@@ -1,4 +1,4 @@
-/* The jobs that make a volume of other volumes, and write it to the run's -o paths. */
+/* The job that writes a volume, perhaps at another size, to the run's -o paths. */
 #ifndef NB_JOB_CONVERT_H
 #define NB_JOB_CONVERT_H
 
@@ -6,15 +6,5 @@
 
 /* A width of 0 keeps the size. */
 void nb_convert(nb_run *run, const char *path, nb_extent size);
-
-typedef struct {
-    nb_blend_mode mode;
-    double opacity;     /* negative for the mode's own */
-    nb_extent size;     /* a width of 0 for the larger scaled input on each axis */
-    nb_scale scales[2]; /* of the base and the top */
-} nb_combine_def;
-
-/* Blends channel by channel, as a preset would with `blend` over `file` fields. */
-void nb_combine(nb_run *run, const char *base, const char *top, const nb_combine_def *def);
 
 #endif

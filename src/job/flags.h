@@ -12,6 +12,7 @@ enum {
     NB_FLAG_INPUT_SIZE = 1 << 18,
     NB_FLAG_INPUT_FORMAT = 1 << 19,
     NB_FLAG_INPUT_OFFSET = 1 << 20,
+    NB_FLAG_CONTENT = 1 << 21,
 };
 
 /* Those that ask for something: `--mips=false` and `--compress none` hold for any output. */

@@ -4,6 +4,7 @@
 #include "job/preset_file.h"
 #include "library/volumes.h"
 #include "os/file.h"
+#include "volume/recode.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -20,6 +21,7 @@ static nb_input_hint merge_hints(nb_input_hint own, const nb_input_hint *flags, 
         .format = own.format.channels ? own.format : flags->format,
         .offset = own.offset || has_size ? own.offset : flags->offset,
         .is_shared = !has_size && (is_field || flags->is_shared),
+        .content = is_field ? NB_HOLDS_DATA : flags->content,
     };
 }
 
@@ -44,7 +46,7 @@ static bool open_file(nb_job_input *input, const nb_input *file, bool is_field, 
     context->flags_used |= nb_flags_reaching_file(&context->hint, header);
     input->spec = header->info;
     input->levels = header->levels;
-    input->srgb = header->srgb;
+    input->texture_kind = header->kind;
     input->codec = header->codec;
     if (header->likely_cube)
         warn_of_sheet(input, header->likely_cube, context);
@@ -64,6 +66,7 @@ bool nb_input_read_preset(nb_job_input *input, const char *path, nb_job_context 
         return false;
     const nb_checked_preset *preset = nb_input_preset(input);
     input->spec = preset->recipe.info;
+    input->texture_kind = input->spec.size.side[2] == 1 ? NB_TEXTURE_2D : NB_TEXTURE_3D;
     nb_error error;
     for (size_t i = 0; i < preset->file_count; i++)
         if (!note_file(&context->files_read, preset->files[i], &error))
@@ -83,8 +86,13 @@ bool nb_input_open_sources(nb_job_input *input, nb_job_context *context) {
     const nb_checked_preset *preset = nb_input_preset(input);
     assert(preset && preset->valid);
     input->is_open = nb_input_add_sources(input, preset->recipe.input_count, context);
-    for (size_t i = 0; i < input->source_count; i++)
-        input->is_open &= open_file(&input->sources[i], &preset->recipe.inputs[i], true, context);
+    for (size_t i = 0; i < input->source_count; i++) {
+        nb_job_input *source = &input->sources[i];
+        input->is_open &= open_file(source, &preset->recipe.inputs[i], true, context);
+        nb_volume_spec wanted = source->spec;
+        wanted.is_decoded &= wanted.content != NB_HOLDS_COLOR; /* a preset's colours are sRGB */
+        nb_input_recode(source, wanted);
+    }
     return input->is_open;
 }
 
@@ -94,21 +102,30 @@ bool nb_input_open(nb_job_input *input, const char *path, nb_job_context *contex
     return nb_input_read_preset(input, path, context) && nb_input_open_sources(input, context);
 }
 
-bool nb_input_resample(nb_job_input *input, nb_extent size, nb_job_context *context) {
+void nb_input_recode(nb_job_input *input, nb_volume_spec wanted) {
+    if (!input->is_recoded)
+        input->before_recoding = input->spec;
+    input->is_recoded = nb_needs_recoding(&input->before_recoding, &wanted);
+    input->spec = wanted;
+}
+
+bool nb_input_resample(nb_job_input *input, nb_scale scale, nb_volume_spec wanted, nb_job_context *context) {
     assert(input->is_open);
-    nb_job_input resampled = {NB_INPUT_RESAMPLED,  .path = input->path, .place = input->place, .is_open = true,
-                              .spec = input->spec, .levels = 1,         .srgb = input->srgb};
+    nb_volume_spec form = nb_averaging_form(wanted);
+    nb_job_input resampled = {NB_INPUT_RESAMPLED, .path = input->path, .place = input->place, .is_open = true,
+                              .spec = form, .levels = 1, .scale = scale};
     if (!nb_input_add_sources(&resampled, 1, context))
         return false;
-    resampled.spec.size = size;
+    form.size = input->spec.size;
+    nb_input_recode(input, form);
+    nb_input_recode(&resampled, wanted);
     resampled.sources[0] = *input;
     *input = resampled;
     return true;
 }
 
 nb_voxel_format nb_input_loaded_format(const nb_job_input *input) {
-    nb_voxel_format baked = {input->unsigned_vectors ? NB_UNORM16 : NB_FLOAT32, input->spec.channels};
-    return input->kind == NB_INPUT_FILE ? input->spec.format : baked;
+    return input->kind == NB_INPUT_FILE && !input->is_recoded ? input->spec.format : (nb_voxel_format){NB_FLOAT32, input->spec.channels};
 }
 
 nb_volume nb_input_view(const nb_job_input *input) {

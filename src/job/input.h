@@ -12,7 +12,7 @@ typedef enum {
     NB_INPUT_FILE,      /* a volume file */
     NB_INPUT_MEMORY,    /* the voxels in `loaded` */
     NB_INPUT_PRESET,    /* its sources are the volumes that its `file` fields read */
-    NB_INPUT_RESAMPLED, /* its one source, fitted to `spec.size` */
+    NB_INPUT_RESAMPLED, /* its one source at `scale` */
 } nb_input_kind;
 
 /* {0} is none. */
@@ -29,13 +29,17 @@ struct nb_job_input {
     const char *path; /* NULL if no one file gives it */
     nb_place place;   /* for its errors */
     bool is_open;     /* it and its sources are ready, and the members below are known */
-    nb_volume_spec spec;
+    nb_volume_spec spec; /* as its sinks get it */
     int levels;
-    bool srgb;
+    nb_texture_kind texture_kind;
     const char *codec; /* a file's block compression, or NULL */
 
+    bool is_recoded;
+    nb_volume_spec before_recoding;
+    nb_scale scale;
+    bool has_guessed_tiling;
+
     bool allow_non_finite;       /* set this to let a file's NaNs and infinities through */
-    bool unsigned_vectors;       /* set this to load a preset's vectors as 8 and 16 bits store them */
     nb_voxel_format slab_format; /* set this to get a preset's slabs already encoded */
 
     uint64_t working_memory; /* that its own sweep needs */
@@ -52,13 +56,15 @@ bool nb_input_open_sources(nb_job_input *input, nb_job_context *context);
 
 /* Gives an input `count` sources that are not open yet. */
 bool nb_input_add_sources(nb_job_input *input, size_t count, nb_job_context *context);
-/* Turns an open input into the source of one with another size. */
-bool nb_input_resample(nb_job_input *input, nb_extent size, nb_job_context *context);
+/* Has an open input give its voxels in another form. */
+void nb_input_recode(nb_job_input *input, nb_volume_spec wanted);
+/* Turns an open input into the source of one with the size and the form of `wanted`. Its tiling must be settled. */
+bool nb_input_resample(nb_job_input *input, nb_scale scale, nb_volume_spec wanted, nb_job_context *context);
 
 /* NULL unless the input is a preset. */
 const nb_checked_preset *nb_input_preset(const nb_job_input *input);
 
-/* A file is loaded as it is stored, and all else as floats. */
+/* A file is loaded as it is stored, unless it is recoded, and all else as floats. */
 nb_voxel_format nb_input_loaded_format(const nb_job_input *input);
 /* Its loaded voxels as the runtime and the library take them; only the layout if it is not loaded. */
 nb_volume nb_input_view(const nb_job_input *input);

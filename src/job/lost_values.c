@@ -18,9 +18,11 @@ static uint16_t half_of(float value) {
 }
 
 /* A value that would round to 0 or 1 in any case is not lost. */
-static loss loss_in(nb_sample_type type, nb_bounds values) {
+static loss loss_in(nb_sample_type type, const nb_volume_spec *spec, nb_bounds values) {
     if (type == NB_FLOAT32 || values.low > values.high)
         return KEPT;
+    if (nb_is_signed(spec) && type != NB_FLOAT16)
+        values = (nb_bounds){0.5f + 0.5f * values.low, 0.5f + 0.5f * values.high};
     float half_step = type == NB_UNORM8 ? 0.5f / UINT8_MAX : 0.5f / UINT16_MAX;
     if (type != NB_FLOAT16)
         return values.low < -half_step || values.high > 1 + half_step ? CLAMPED : KEPT;
@@ -29,10 +31,12 @@ static loss loss_in(nb_sample_type type, nb_bounds values) {
     return values.low < values.high && half_of(values.low) == half_of(values.high) ? MERGED : KEPT;
 }
 
-/* A field lies between the ends of its `range`. Colours and vectors always fit their formats. */
+/* A field lies between the ends of its `range`. */
 static nb_bounds bounds_of_recipe(const nb_recipe *recipe) {
-    if (recipe->stop_count > 0 || recipe->info.is_vector)
-        return (nb_bounds){0, 1};
+    if (recipe->stop_count > 0 || recipe->vector)
+        return (nb_bounds){recipe->vector ? -1.0f : 0.0f, 1};
+    if (recipe->fields[0]->is_unclamped)
+        return (nb_bounds){-FLT_MAX, FLT_MAX};
     nb_bounds bounds = {FLT_MAX, -FLT_MAX};
     for (int i = 0; i < recipe->field_count; i++) {
         const nb_field *field = recipe->fields[i];
@@ -61,27 +65,28 @@ static nb_bounds possible_bounds(const nb_job_input *input) {
 
 bool nb_may_lose_values(const nb_job_input *input, const nb_output_plan *outputs) {
     for (size_t i = 0; i < outputs->count; i++)
-        if (loss_in(nb_output_format(&outputs->items[i], &input->spec).type, possible_bounds(input)) != KEPT)
+        if (loss_in(nb_output_format(&outputs->items[i], &input->spec).type, &input->spec, possible_bounds(input)) != KEPT)
             return true;
     return false;
 }
 
 static const char *other_remedy(const nb_job_input *input, loss kind, nb_bounds values) {
-    if (nb_input_preset(origin_of(input)))
-        return ", or change the preset's \"range\"";
-    bool may_be_vector = kind == CLAMPED && input->spec.channels > 1 && values.low < 0;
-    return may_be_vector ? "; if these are vectors, bake this output from their preset, which stores 0.5 + 0.5 v" : "";
+    const nb_checked_preset *preset = nb_input_preset(origin_of(input));
+    if (preset && !preset->recipe.is_combine)
+        return preset->recipe.vector ? ", or leave out \"content\"" : ", or change the preset's \"range\"";
+    bool may_be_vector = kind == CLAMPED && input->spec.channels > 1 && values.low < 0 && input->spec.content == NB_HOLDS_DATA;
+    return may_be_vector ? "; if these are vectors, give --content vector, which stores 0.5 + 0.5 v" : "";
 }
 
 void nb_warn_of_lost_values(const nb_job_input *input, const nb_output_plan *outputs, nb_bounds measured,
                             nb_diagnostics *diagnostics) {
-    static const char *const fates[] = {[CLAMPED] = "its format cuts them off at 0 and 1",
+    const char *const fates[] = {[CLAMPED] = nb_is_signed(&input->spec) ? "its format cuts them off at -1 and 1" : "its format cuts them off at 0 and 1",
                                         [OVERFLOWS] = "half floats are infinite beyond 65504",
                                         [MERGED] = "all of them become the same half float"};
-    bool needs_floats = loss_in(NB_FLOAT16, measured) != KEPT;
+    bool needs_floats = loss_in(NB_FLOAT16, &input->spec, measured) != KEPT;
     for (const nb_output *output = outputs->items; output < outputs->items + outputs->count; output++) {
         nb_voxel_format format = nb_output_format(output, &input->spec);
-        loss kind = loss_in(format.type, measured);
+        loss kind = loss_in(format.type, &input->spec, measured);
         if (kind == KEPT)
             continue;
         nb_voxel_format better = {needs_floats ? NB_FLOAT32 : NB_FLOAT16, format.channels};

@@ -84,14 +84,27 @@ static bool place_output(const planner *self, nb_output *output, nb_error *error
     return true;
 }
 
+/* Where only the folder tells the seeds apart, their sidecars would share an id. */
+static bool choose_id(const planner *self, nb_output *output, nb_error *error) {
+    const nb_output_request *request = self->request;
+    nb_strings *paths = &self->plan->paths;
+    if (!self->boundary || request->seed_count == 0 || !strstr(request->folder, NB_SEED_MARK) || strstr(output->name, NB_SEED_MARK))
+        return true;
+    if (!nb_strings_take(paths, nb_format_string(error, "%u/%s", request->seed, output->name), error))
+        return false;
+    output->id = paths->items[paths->count - 1];
+    return true;
+}
+
 static bool plan_output(planner *self, nb_output *output, const nb_volume_spec *info, nb_job_context *context) {
     nb_output_plan *plan = self->plan;
     nb_error error;
     if (!check_seed_mark(self, output, &context->diagnostics))
         return false;
-    if (!fill_in_seed(self, &output->name, &error) || !place_output(self, output, &error))
+    if (!choose_id(self, output, &error) || !fill_in_seed(self, &output->name, &error) || !place_output(self, output, &error))
         return nb_job_fail(context, output->place, &error);
-    unsigned taken = nb_output_override(output, &self->request->options);
+    const nb_output_options *flags = &self->request->options;
+    unsigned taken = plan->original ? nb_output_inherit(output, flags, plan->original, info) : nb_output_override(output, flags);
     context->flags_used |= nb_flags_reaching_output(taken, output, info) | (self->boundary ? NB_FLAG_OUT_DIR : 0);
     if (!nb_output_check(output, info, &nb_disk, &context->diagnostics))
         return false;
@@ -111,8 +124,7 @@ static bool lies_under_another(const nb_strings *identities, const char *identit
     return false;
 }
 
-/* That of the last output with this path, or else `place`: a slice or a sidecar has none of its own. */
-static nb_place place_of(const nb_output_plan *plan, const char *identity, nb_place place) {
+nb_place nb_place_of_output(const nb_output_plan *plan, const char *identity, nb_place place) {
     for (size_t i = 0; place.file && i < plan->count; i++) {
         nb_error ignored;
         char *canonical = plan->items[i].path ? nb_path_canonical(plan->items[i].path, &ignored) : NULL;
@@ -130,7 +142,7 @@ static bool check_distinct(nb_output_plan *plan, nb_place place, nb_job_context 
         const char *identity = identities->items[i];
         bool is_twice = i > 0 && strcmp(identities->items[i - 1], identity) == 0;
         if (is_twice || lies_under_another(identities, identity)) {
-            nb_report(&context->diagnostics, place_of(plan, identity, place), place.file ? NB_INVALID : NB_USAGE,
+            nb_report(&context->diagnostics, nb_place_of_output(plan, identity, place), place.file ? NB_INVALID : NB_USAGE,
                       "%s %s", is_twice ? "two outputs write" : "one output would have to be the folder of", identity);
             return false;
         }
@@ -167,5 +179,6 @@ void nb_output_plan_free(nb_output_plan *plan) {
     nb_strings_free(&plan->main_files);
     nb_strings_free(&plan->files);
     nb_strings_free(&plan->identities);
+    nb_strings_free(&plan->stale);
     *plan = (nb_output_plan){0};
 }

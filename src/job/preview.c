@@ -107,17 +107,28 @@ void nb_preview_close(nb_preview *preview) {
     free(preview->path);
 }
 
-/* Whether the channels make a picture, so that a fourth is opacity. Otherwise it is likely to be data. */
+/* Four channels that are premultiplied, or that a preset writes as a picture, are shown as a colour too. */
 static bool is_picture(const nb_job_input *input) {
     const nb_checked_preset *preset = nb_input_preset(input);
-    if (!preset)
-        return input->srgb || input->spec.is_premultiplied;
-    for (size_t i = 0; i < preset->output_count; i++) {
+    bool found = input->spec.is_premultiplied;
+    for (size_t i = 0; preset && i < preset->output_count; i++) {
         const nb_output_options *options = &preset->outputs[i].options;
-        if (options->as == NB_TEXTURE_2D || options->srgb || options->premultiply)
-            return true;
+        found |= options->as == NB_TEXTURE_2D || options->srgb || options->premultiply;
     }
-    return preset->recipe.stop_count > 0;
+    return input->spec.channels == 4 && (input->spec.content == NB_HOLDS_COLOR || (found && !nb_is_direction(&input->spec)));
+}
+
+/* The page shows what a file stores, and works out the picture itself. The other kinds get straight sRGB. */
+static void choose_form(nb_job *job) {
+    nb_volume_spec shown = job->input.spec;
+    if (shown.content == NB_HOLDS_NORMAL)
+        shown.channels = NB_MAX(shown.channels, 3);
+    if (!job->miniature_def.detailed) {
+        shown.is_premultiplied = false;
+        shown.is_decoded &= shown.content != NB_HOLDS_COLOR;
+    }
+    job->wants_stats |= job->miniature_def.detailed && job->input.kind == NB_INPUT_FILE; /* for its tiling */
+    nb_input_recode(&job->input, shown);
 }
 
 /* Leaves the subject as it was after an error, so that a watched page can go on showing it. */
@@ -130,10 +141,13 @@ static void sweep_into_subject(nb_job *job, nb_subject *subject) {
     }
     nb_error error;
     char *text = preset ? nb_copy_string(preset->text, &error) : NULL;
+    bool has_opacity = is_picture(&job->input);
+    choose_form(job);
     if (preset && !text) {
         nb_job_fail(&job->context, (nb_place){0}, &error);
     } else if (nb_job_sweep(job) && job->context.diagnostics.status == NB_OK) {
-        job->miniature.has_opacity = job->input.spec.channels == 4 && is_picture(&job->input);
+        job->miniature.has_opacity = has_opacity;
+        job->miniature.full = job->input.spec;
         free(subject->preset_text);
         nb_miniature_free(&subject->miniature);
         subject->preset_text = text;

@@ -62,6 +62,7 @@ static bool put_contact_sheet(const nb_preview *preview, nb_job *job, nb_error *
     job->outputs.items[job->outputs.count++] = (nb_output){.name = "contact sheet.png", .path = job->path};
     input->kind = NB_INPUT_MEMORY;
     input->spec = input->loaded.info;
+    input->scale.fit = true;
     job->wants_stats = false;
     nb_job_sweep(job);
     return true;

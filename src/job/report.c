@@ -41,6 +41,10 @@ static void add_string(nb_text *text, const char *before, const char *string) {
         nb_text_add(text, "null");
 }
 
+static const char *boolean(bool value) {
+    return value ? "true" : "false";
+}
+
 /* Nine digits tell any two floats apart. */
 static void add_number(nb_text *text, const char *before, double number) {
     nb_text_add(text, before);
@@ -107,6 +111,15 @@ void nb_report_add_info(nb_text *list, const nb_job *job) {
     add_shape(list, 2, job->input.spec.size, job->input.spec.format, job->input.codec);
     start_member(list, 2, "mip_levels", "");
     nb_text_printf(list, "%d", job->input.levels);
+    const nb_volume_spec *spec = &job->input.spec;
+    start_member(list, 2, "content", "");
+    nb_text_add_json(list, nb_choice_name(nb_contents, (int)spec->content));
+    start_member(list, 2, "tile", "");
+    nb_text_printf(list, "[%s, %s, %s]", boolean(spec->tile[0]), boolean(spec->tile[1]), boolean(spec->tile[2]));
+    start_member(list, 2, "as", "");
+    nb_text_add_json(list, nb_choice_name(nb_texture_kinds, (int)job->input.texture_kind));
+    start_member(list, 2, "premultiplied", boolean(spec->is_premultiplied));
+    start_member(list, 2, "flip_y", boolean(spec->rows == NB_ROWS_UP));
     add_channels(list, 2, &job->stats);
     if (nb_input_preset(&job->input) && nb_input_preset(&job->input)->param_count > 0)
         add_params(list, nb_input_preset(&job->input));
@@ -118,7 +131,7 @@ void nb_report_add_file(nb_text *list, const char *path, const uint64_t *size, b
     add_string(list, "{\"path\": ", path);
     if (size)
         nb_text_printf(list, ", \"bytes\": %" PRIu64, *size);
-    nb_text_printf(list, ", \"written\": %s}", written ? "true" : "false");
+    nb_text_printf(list, ", \"written\": %s}", boolean(written));
 }
 
 static void start_placed_object(nb_text *text, nb_place place) {

@@ -2,6 +2,7 @@
 
 #include "base/checked.h"
 #include "job/depfile.h"
+#include "job/guard.h"
 #include "job/report.h"
 #include "os/file.h"
 #include "os/paths.h"
@@ -24,7 +25,23 @@ static bool is_standard_output(const char *path) {
     return path && (strcmp(path, "-") == 0 || nb_path_is_stream(path, stdout));
 }
 
+static nb_staging make_staging(void) {
+    nb_staging staging = nb_staging_make();
+    staging.may_replace = nb_check_not_preset;
+    return staging;
+}
+
+/* `--report *.json` takes the first preset for its value, and should not cost a whole bake to find that out. */
+static bool check_flag_path(const char *flag, const char *path, nb_error *error) {
+    if (is_standard_output(path) || !path || nb_check_not_preset(path, error))
+        return true;
+    nb_error_prefix(error, flag);
+    return false;
+}
+
 bool nb_run_start(nb_run *run, const nb_run_def *def, nb_run_listener listener, nb_error *error) {
+    if (!check_flag_path("--depfile", def->depfile, error) || !check_flag_path("--report", def->report, error))
+        return false;
     int threads = (int)NB_MIN(def->threads, NB_MAX_THREADS);
     *run = (nb_run){
         .def = def,
@@ -46,7 +63,7 @@ void nb_run_begin_job(const nb_run *run, nb_job *job, const char *path) {
     *job = (nb_job){.path = path,
                     .context = run->context,
                     .request = &run->def->outputs,
-                    .staging = nb_staging_make(),
+                    .staging = make_staging(),
                     .wants_stats = run->def->report != NULL,
                     .clock = nb_seconds()};
     job->context.diagnostics = (nb_diagnostics){.strict = run->def->strict, .silenced = run->def->silenced};
@@ -66,6 +83,16 @@ static void note_file(void *context, const char *path, uint64_t size, bool chang
         nb_report_add_file(&files->reports, path, &size, changed);
 }
 
+static bool remove_stale_frames(const nb_run *run, const nb_job *job, nb_error *error) {
+    for (size_t i = 0; i < job->outputs.stale.count; i++) {
+        if (!nb_file_remove(job->outputs.stale.items[i], error))
+            return false;
+        if (!run->quiet && run->listener.tell_removed)
+            run->listener.tell_removed(job->outputs.stale.items[i]);
+    }
+    return true;
+}
+
 void nb_run_commit_job(nb_run *run, nb_job *job) {
     for (size_t i = 0; i < job->outputs.count; i++)
         run->quiet |= is_standard_output(job->outputs.items[i].path);
@@ -74,7 +101,7 @@ void nb_run_commit_job(nb_run *run, nb_job *job) {
     job->clock = nb_seconds();
     nb_input_close_files(&job->input);
     if (job->context.diagnostics.status == NB_OK &&
-        !nb_staging_commit(&job->staging, job->request->if_changed, note_file, &files, &error))
+        !(nb_staging_commit(&job->staging, job->request->if_changed, note_file, &files, &error) && remove_stale_frames(run, job, &error)))
         nb_job_fail(&job->context, job->input.place, &error);
     nb_staging_free(&job->staging);
     nb_job_clock(job, NB_PHASE_COMMIT);
@@ -111,7 +138,7 @@ static bool names_any(const char *path, const nb_strings *paths) {
     return false;
 }
 
-/* A depfile or a report may have any name, so one slip could cost a preset, or pass for a baked volume. */
+/* A depfile or a report may have any name, so one slip could cost an input, or pass for a baked volume. */
 static bool check_own_file(const nb_run *run, const char *flag, const char *path, nb_error *error) {
     if (nb_path_kind_of(path) != NB_PATH_FILE || nb_path_is_stream(path, stdout))
         return true;
@@ -122,7 +149,7 @@ static bool check_own_file(const nb_run *run, const char *flag, const char *path
 }
 
 bool nb_write_text_file(const char *path, nb_text *text, bool if_changed, nb_error *error) {
-    nb_staging staging = nb_staging_make();
+    nb_staging staging = make_staging();
     bool written = nb_text_check(text, error) &&
                    nb_file_save(&staging.destination, path, text->bytes, text->length, error) &&
                    nb_staging_commit(&staging, if_changed, NULL, NULL, error);

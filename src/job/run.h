@@ -30,6 +30,7 @@ typedef struct {
     nb_status (*tell_diagnostics)(nb_diagnostics *list); /* empties the list, and returns its status */
     void (*tell_report)(const char *json);
     nb_progress progress;
+    void (*tell_removed)(const char *path); /* may be NULL */
 } nb_run_listener;
 
 /* Must not move between start and finish. */

@@ -17,4 +17,7 @@ bool nb_input_sweep(nb_job_input *input, nb_sink *const *sinks, size_t count, nb
 /* In place of those two: fills `loaded`. */
 bool nb_input_load(nb_job_input *input, nb_job_context *context);
 
+/* Settles the axes on which the input's files do not say whether they tile, with a pass over each such file. */
+bool nb_input_guess_tiling(nb_job_input *input, nb_job_context *context);
+
 #endif

@@ -161,6 +161,10 @@ nb_volume_info nb_preset_info(const nb_preset *preset) {
     return nb_bake_info(preset, NULL);
 }
 
+nb_content nb_preset_content(const nb_preset *preset) {
+    return nb_preset_is_valid(preset) ? (nb_content)nb_preset_checked(preset)->recipe.info.content : NB_CONTENT_DATA;
+}
+
 nb_result nb_bake_memory(const nb_preset *preset, const nb_bake_def *def, uint64_t *bytes) {
     bake self;
     nb_result result = begin(&self, preset, def);

@@ -38,7 +38,7 @@ bool nb_describe_result(const nb_volume_spec *volume, const nb_bake_def *def, nb
                              def->field ? 1 : volume->channels,
                              def->format ? def->format : nb_format_of(own),
                              {volume->tile[0], volume->tile[1], volume->tile[2]},
-                             volume->is_vector && !def->field,
+                             nb_is_signed(volume) && !def->field,
                              0};
     info->bytes = (size_t)NB_MIN(slice_bytes(info) * info->depth, SIZE_MAX);
     return voxel_format_of(info).channels >= info->channels ||
@@ -126,7 +126,7 @@ bool nb_sweep_into_result(const nb_graph *graph, const nb_bake_plan *plan, const
                         graph,
                         info,
                         def,
-                        .encoding = {voxel_format_of(info), info->channels, info->is_vector, false}};
+                        .encoding = {voxel_format_of(info), info->channels, info->is_vector}};
     self.slab = def->on_slices ? nb_host_allocate(graph->host, slice_bytes(info), plan->slab_depth, error) : NULL;
     bool done = (self.slab || !def->on_slices) && nb_sweep_graph(graph, plan, &self.sink, error);
     nb_host_free(self.slab);

@@ -87,6 +87,8 @@ static bool start_file(nb_staging *staging, nb_staged_file *file, nb_error *erro
         return nb_fail(error, NB_SYSTEM, "%s: cannot write: it is a folder", file->path);
 
     file->kind = exists ? kind_of_target(file, &old) : TARGET_FILE;
+    if (exists && file->kind == TARGET_FILE && staging->may_replace && !staging->may_replace(file->path, error))
+        return false;
     if (file->kind == TARGET_NULL && !file->is_spool)
         return true;
     file->folder = file->kind == TARGET_FILE ? nearest_folder(file->target, error) : nb_temporary_folder(error);
@@ -156,6 +158,14 @@ static nb_byte_writer *add_file(nb_destination *destination, const char *path, b
 
 nb_staging nb_staging_make(void) {
     return (nb_staging){.destination = {add_file, &nb_disk}};
+}
+
+bool nb_file_remove(const char *path, nb_error *error) {
+    nb_remove_file(path);
+    int reason = errno;
+    bool is_gone = nb_path_kind_of(path) == NB_PATH_MISSING;
+    errno = reason;
+    return is_gone || nb_fail_system(error, path, "remove it");
 }
 
 /* A target that cannot be read counts as different. */

@@ -13,6 +13,7 @@ typedef struct nb_staged_file nb_staged_file;
 
 typedef struct {
     nb_destination destination; /* what is created here joins the staging; the commit makes the folders that it needs */
+    bool (*may_replace)(const char *path, nb_error *error); /* asked of each file that exists; may be NULL */
     nb_staged_file *first, *last;
     size_t count;
     nb_temporary_names names;
@@ -21,6 +22,9 @@ typedef struct {
 nb_staging nb_staging_make(void);
 /* Removes whatever was not committed. */
 void nb_staging_free(nb_staging *staging);
+
+/* Removes a file, or the link of that name. */
+bool nb_file_remove(const char *path, nb_error *error);
 
 /* Told of each file once it is in place. `changed` is false if an identical target was left alone. */
 typedef void nb_commit_callback(void *context, const char *path, uint64_t size, bool changed);

@@ -53,11 +53,27 @@ static void read_channels(nb_loader *loader, const nb_object *object, nb_recipe 
             nb_build_field(loader, member->key, item, member->scope, (nb_depth){1, 0, &(int){0}, NULL, 1});
 }
 
+/* A preset's colours are sRGB, as they are typed, and its directions run from -1 to 1. */
+static void settle_content(nb_loader *loader, const nb_object *object, nb_recipe *recipe) {
+    nb_volume_spec *info = &recipe->info;
+    const nb_member *member = nb_object_member(object, "content");
+    if (!member)
+        info->content = nb_object_member(object, "colors")   ? NB_HOLDS_COLOR
+                        : recipe->vector == NB_VECTOR_NORMAL ? NB_HOLDS_NORMAL
+                        : recipe->vector                     ? NB_HOLDS_VECTOR
+                                                             : NB_HOLDS_DATA;
+    info->is_decoded = nb_is_direction(info);
+    if (member && nb_is_direction(info) && info->channels < 2 && !object->partial)
+        nb_refuse(loader, member->json, "a %s has two channels or more; give \"channels\", or \"vector\" to make one of this field",
+                  nb_choice_name(nb_contents, (int)info->content));
+}
+
+/* Engines know sRGB only with four channels. */
 static bool settle_format(nb_loader *loader, const nb_object *object, nb_voxel_format flag, nb_volume_spec *info) {
     if (flag.channels > 0)
         info->format = flag;
     if (info->format.channels == 0)
-        info->format = nb_voxel_format_for(NB_UNORM8, info->channels);
+        info->format = nb_voxel_format_for(NB_UNORM8, info->content == NB_HOLDS_COLOR ? 4 : info->channels);
     if (info->format.channels >= info->channels)
         return true;
     const char *message = nb_loader_format(
@@ -147,9 +163,8 @@ static void read_top_level(nb_loader *loader, nb_voxel_format format, nb_checked
     nb_finish_named_fields(loader);
     preset->params = nb_layers_list_params(loader, object.layers, object.layer_count, &preset->param_count);
 
-    info->is_vector = recipe->vector != NB_VECTOR_NONE;
-    info->is_normal = recipe->vector == NB_VECTOR_NORMAL;
-    info->channels = colors ? 4 : info->is_vector ? 3 : NB_MAX(recipe->field_count, 1);
+    info->channels = colors ? 4 : recipe->vector ? 3 : NB_MAX(recipe->field_count, 1);
+    settle_content(loader, &object, recipe);
     volume_is_known &= settle_format(loader, &object, format, info);
 
     /* The caller checks the outputs of a valid preset. Those of another would have to wait for a second run. */

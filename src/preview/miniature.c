@@ -2,6 +2,7 @@
 
 #include "base/checked.h"
 #include "base/memory.h"
+#include "volume/recode.h"
 
 #include <float.h>
 #include <stdlib.h>
@@ -14,6 +15,7 @@ typedef struct {
     bool detailed;
     uint32_t first;   /* the first slice of those chosen */
     nb_extent chosen; /* the size of those, before shrinking */
+    nb_volume_spec form; /* in which it is averaged */
     float *averages;  /* one shrunk slice for each channel; NULL if nothing shrinks */
     double sums[];    /* likewise */
 } miniature_sink;
@@ -68,7 +70,7 @@ static void summarize(nb_channel_summary *summary, const float *values, size_t c
 
 static void store_slice(const miniature_sink *self, uint32_t z, const float *const *planes) {
     const nb_miniature *miniature = self->miniature;
-    nb_encoding encoding = {miniature->format, miniature->full.channels, miniature->full.is_vector, false};
+    nb_encoding encoding = nb_encoding_of(&miniature->full, miniature->format);
     size_t count = nb_slice_voxels(miniature->size);
     nb_encode_voxels(self->isa, &encoding, planes, count,
                      miniature->voxels + z * count * nb_voxel_bytes(miniature->format));
@@ -79,18 +81,27 @@ static uint32_t span_start(const miniature_sink *self, int axis, uint32_t index)
     return (uint32_t)nb_divide_up((uint64_t)index * self->chosen.side[axis], self->miniature->size.side[axis]);
 }
 
-static void gather(const miniature_sink *self, const float *plane, uint32_t slices, double *sums) {
-    nb_extent size = self->miniature->size;
-    for (uint32_t y = 0; y < size.side[1]; y++) {
-        uint32_t top = span_start(self, 1, y), bottom = span_start(self, 1, y + 1);
-        for (uint32_t x = 0, left = 0; x < size.side[0]; x++) {
-            uint32_t right = span_start(self, 0, x + 1);
-            double sum = 0;
-            for (size_t row = top; row < bottom; row++)
-                for (size_t column = left; column < right; column++)
-                    sum += plane[row * self->chosen.side[0] + column];
-            *sums++ += sum / ((double)slices * (bottom - top) * (right - left));
-            left = right;
+/* Adds a row of the full volume to the shrunk row that it belongs to. `share` is one over the rows that make that up. */
+static void gather_row(const miniature_sink *self, const float *const *planes, size_t first, double share, double *sums) {
+    enum { RUN = 256 };
+    const nb_miniature *miniature = self->miniature;
+    uint32_t width = self->chosen.side[0];
+    for (uint32_t done = 0; done < width; done += RUN) {
+        float values[NB_MAX_CHANNELS][RUN], *results[] = {values[0], values[1], values[2], values[3]};
+        const float *run[NB_MAX_CHANNELS] = {0};
+        uint32_t count = NB_MIN(width - done, RUN);
+        for (int channel = 0; channel < miniature->full.channels; channel++)
+            run[channel] = planes[channel] + first + done;
+        nb_recode(self->isa, &miniature->full, &self->form, run, count, results);
+        for (uint32_t x = done, target = done * miniature->size.side[0] / width; x < done + count; target++) {
+            uint32_t right = span_start(self, 0, target + 1), end = NB_MIN(right, done + count);
+            for (size_t channel = 0; channel < (size_t)miniature->full.channels; channel++) {
+                double sum = 0;
+                for (uint32_t column = x; column < end; column++)
+                    sum += values[channel][column - done];
+                sums[channel * nb_slice_voxels(miniature->size) + target] += sum * share / (right - span_start(self, 0, target));
+            }
+            x = end;
         }
     }
 }
@@ -99,18 +110,23 @@ static void shrink_slice(miniature_sink *self, uint32_t z, const float *const *p
     const nb_miniature *miniature = self->miniature;
     size_t count = nb_slice_voxels(miniature->size);
     uint32_t target = z * miniature->size.side[2] / self->chosen.side[2], end = span_start(self, 2, target + 1);
-    const float *averages[NB_MAX_CHANNELS] = {0};
-    for (size_t channel = 0; channel < (size_t)miniature->full.channels; channel++) {
-        gather(self, planes[channel], end - span_start(self, 2, target), self->sums + channel * count);
-        averages[channel] = self->averages + channel * count;
+    for (uint32_t y = 0; y < miniature->size.side[1]; y++) {
+        uint32_t top = span_start(self, 1, y), bottom = span_start(self, 1, y + 1);
+        for (size_t row = top; row < bottom; row++)
+            gather_row(self, planes, row * self->chosen.side[0], 1.0 / (bottom - top) / (end - span_start(self, 2, target)),
+                       self->sums + (size_t)y * miniature->size.side[0]);
     }
     if (z + 1 < end)
         return;
+    float *averages[NB_MAX_CHANNELS] = {0};
+    for (size_t channel = 0; channel < (size_t)miniature->full.channels; channel++)
+        averages[channel] = self->averages + channel * count;
     for (size_t i = 0; i < count * (size_t)miniature->full.channels; i++) {
         self->averages[i] = (float)self->sums[i];
         self->sums[i] = 0;
     }
-    store_slice(self, target, averages);
+    nb_recode(self->isa, &self->form, &miniature->full, (const float *const *)averages, count, averages);
+    store_slice(self, target, (const float *const *)averages);
 }
 
 static bool write_slab(nb_sink *sink, const nb_slab *slab, nb_error *error) {
@@ -124,7 +140,7 @@ static bool write_slab(nb_sink *sink, const nb_slab *slab, nb_error *error) {
         for (int channel = 0; channel < miniature->full.channels; channel++) {
             planes[channel] = slab->planes[channel] + (z - slab->z) * count;
             if (self->detailed)
-                summarize(&miniature->summaries[channel], planes[channel], count, miniature->full.is_vector);
+                summarize(&miniature->summaries[channel], planes[channel], count, channel < 3 && nb_is_signed(&miniature->full));
         }
         if (self->averages)
             shrink_slice(self, z - self->first, planes);
@@ -159,6 +175,7 @@ nb_sink *nb_miniature_open(const nb_miniature_def *def, const nb_volume_spec *in
                              .detailed = def->detailed,
                              .first = def->middle_slice ? info->size.side[2] / 2 : 0,
                              .chosen = chosen,
+                             .form = nb_averaging_form(*info),
                              .averages = samples ? (float *)(self->sums + samples) : NULL};
     return &self->sink;
 }

@@ -6,6 +6,7 @@
 #include "base/memory.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { KEPT_SLICES = 3, VOXELS_PER_TASK = 1 << 14, BATCH_VOXELS = 1 << 18, MOST_BATCH_SLICES = 32 };
 
@@ -13,9 +14,11 @@ typedef struct {
     nb_sink sink;
     nb_sink *next;
     const nb_host *host;
-    nb_volume_spec info;
+    nb_extent size;
+    int channels;
     nb_mip_chain chain;
     float *slices[NB_MAX_LEVELS]; /* for each channel, the kept ones and then a batch of finished ones */
+    float *sheet;                 /* where a flipbook's last sliced level gathers, if more levels follow */
 } mip_filter;
 
 /* The old voxels that new voxel `index` covers on one axis. Its three `at` are always in range. */
@@ -70,10 +73,23 @@ static void average_slices(span deep, const float *a, const float *b, const floa
         averages[i] = average(deep, a[i], b[i], c[i]);
 }
 
+static nb_extent sheet_extent(nb_extent size, nb_mip_chain chain, int level) {
+    return nb_level_extent((nb_extent){{size.side[0] * chain.columns, size.side[2] / chain.columns * size.side[1], 1}},
+                           level);
+}
+
+nb_extent nb_mip_extent(nb_extent size, nb_mip_chain chain, int level) {
+    if (level >= chain.sliced_levels)
+        return sheet_extent(size, chain, level);
+    nb_extent smaller = nb_level_extent(size, level);
+    smaller.side[2] = chain.keeps_depth ? size.side[2] : smaller.side[2];
+    return smaller;
+}
+
 /* How many slices of a level are finished at a time. */
-static uint32_t batch_slices(const nb_volume_spec *info, int level) {
-    uint64_t fitting = nb_divide_up(BATCH_VOXELS, nb_slice_voxels(nb_level_extent(info->size, level)));
-    return (uint32_t)NB_MIN(NB_MIN(fitting, MOST_BATCH_SLICES), info->size.side[2]);
+static uint32_t batch_slices(nb_extent size) {
+    uint64_t fitting = nb_divide_up(BATCH_VOXELS, nb_slice_voxels(size));
+    return (uint32_t)NB_MIN(NB_MIN(fitting, MOST_BATCH_SLICES), size.side[2]);
 }
 
 /* Slices `first` up to `end` of a slab on their way into the level below. */
@@ -91,7 +107,7 @@ static span span_in_depth(const shrinking *job, uint32_t z) {
 }
 
 static float *plane_of(const shrinking *job, uint32_t slot, int channel) {
-    size_t slots = KEPT_SLICES + batch_slices(&job->filter->info, job->below.level);
+    size_t slots = KEPT_SLICES + batch_slices(job->below.size);
     return job->filter->slices[job->below.level] + ((size_t)channel * slots + slot) * nb_slice_voxels(job->below.size);
 }
 
@@ -102,7 +118,7 @@ static void shrink_rows(void *context, size_t task, int worker) {
     uint32_t width = job->below.size.side[0], first = (uint32_t)task * job->rows_per_task;
     uint32_t count = NB_MIN(job->rows_per_task, job->below.size.side[1] - first);
     size_t voxels = nb_slice_voxels(job->below.size);
-    for (int channel = 0; channel < job->filter->info.channels; channel++) {
+    for (int channel = 0; channel < job->filter->channels; channel++) {
         float *rows = plane_of(job, 0, channel) + (size_t)first * width;
         for (uint32_t z = job->first; z < job->end; z++) {
             const float *slice = slab->planes[channel] + (z - slab->z) * nb_slice_voxels(slab->size);
@@ -119,7 +135,7 @@ static void shrink_rows(void *context, size_t task, int worker) {
 
 /* Takes the next slices, until they finish a batch below. */
 static void choose_batch(shrinking *job) {
-    uint32_t most = batch_slices(&job->filter->info, job->below.level);
+    uint32_t most = batch_slices(job->below.size);
     job->below.depth = 0;
     job->first = job->end;
     do {
@@ -131,67 +147,86 @@ static void choose_batch(shrinking *job) {
         (uint32_t)nb_divide_up(VOXELS_PER_TASK, (uint64_t)job->below.size.side[0] * (job->end - job->first));
 }
 
+/* Copies frames into the sheet, and returns it as a slab. */
+static nb_slab gather_sheet(const mip_filter *filter, const nb_slab *frames) {
+    nb_slab sheet = {frames->level, sheet_extent(filter->size, filter->chain, frames->level), .depth = 1};
+    size_t width = frames->size.side[0], height = frames->size.side[1], columns = filter->chain.columns;
+    for (int channel = 0; channel < filter->channels; channel++) {
+        float *plane = filter->sheet + (size_t)channel * nb_slice_voxels(sheet.size);
+        sheet.planes[channel] = plane;
+        for (size_t row = 0; row < frames->depth * height; row++) {
+            size_t z = frames->z + row / height, top = z / columns * height;
+            top = filter->chain.rows_go_up ? sheet.size.side[1] - height - top : top;
+            memcpy(plane + ((top + row % height) * columns + z % columns) * width,
+                   frames->planes[channel] + row * width, width * sizeof(float));
+        }
+    }
+    return sheet;
+}
+
 static bool write_slab(nb_sink *sink, const nb_slab *slab, nb_error *error) {
     mip_filter *filter = (mip_filter *)sink;
-    if (!filter->next->write(filter->next, slab, error))
-        return false;
     int level = slab->level + 1;
     if (level == filter->chain.levels)
         return true;
+    nb_slab sheet;
+    if (level == filter->chain.sliced_levels) {
+        sheet = gather_sheet(filter, slab);
+        if (slab->z + slab->depth < slab->size.side[2])
+            return true;
+        slab = &sheet;
+    }
 
-    shrinking job = {filter, slab, .end = slab->z, .below = {level, .size = nb_level_extent(filter->info.size, level)}};
-    if (filter->chain.keeps_depth)
-        job.below.size.side[2] = slab->size.side[2];
-    for (int channel = 0; channel < filter->info.channels; channel++)
+    shrinking job = {filter, slab, .end = slab->z,
+                     .below = {level, .size = nb_mip_extent(filter->size, filter->chain, level)}};
+    for (int channel = 0; channel < filter->channels; channel++)
         job.below.planes[channel] = plane_of(&job, KEPT_SLICES, channel);
     while (job.end < slab->z + slab->depth) {
         choose_batch(&job);
         nb_host_run(filter->host, (size_t)nb_divide_up(job.below.size.side[1], job.rows_per_task), shrink_rows, &job);
-        if (job.below.depth > 0 && !write_slab(sink, &job.below, error))
+        if (job.below.depth > 0 &&
+            !(filter->next->write(filter->next, &job.below, error) && write_slab(sink, &job.below, error)))
             return false;
     }
     return true;
-}
-
-static bool finish(nb_sink *sink, nb_error *error) {
-    nb_sink *next = ((mip_filter *)sink)->next;
-    return !next->finish || next->finish(next, error);
 }
 
 static void destroy(nb_sink *sink) {
     mip_filter *filter = (mip_filter *)sink;
     for (int level = 1; level < filter->chain.levels; level++)
         nb_host_free(filter->slices[level]);
-    nb_sink_destroy(filter->next);
+    nb_host_free(filter->sheet);
     free(filter);
 }
 
-static uint64_t floats_of_level(const nb_volume_spec *info, int level) {
-    return (KEPT_SLICES + batch_slices(info, level)) * (uint64_t)info->channels *
-           nb_slice_voxels(nb_level_extent(info->size, level));
+static uint64_t floats_of_level(nb_extent size, nb_mip_chain chain, int level) {
+    size = nb_mip_extent(size, chain, level);
+    return (uint64_t)(KEPT_SLICES + batch_slices(size)) * nb_slice_voxels(size);
 }
 
-uint64_t nb_mips_memory(const nb_volume_spec *info) {
-    uint64_t floats = 0;
-    for (int level = 1; level < nb_level_count(info->size); level++)
-        floats += floats_of_level(info, level);
-    return floats * sizeof(float);
+static uint64_t floats_of_sheet(nb_extent size, nb_mip_chain chain) {
+    if (chain.levels <= chain.sliced_levels)
+        return 0;
+    return nb_slice_voxels(sheet_extent(size, chain, chain.sliced_levels - 1));
 }
 
-nb_sink *nb_mips_open(const nb_volume_spec *info, nb_mip_chain chain, nb_sink *next, const nb_host *host,
+uint64_t nb_mips_memory(nb_extent size, int channels, nb_mip_chain chain) {
+    uint64_t floats = floats_of_sheet(size, chain);
+    for (int level = 1; level < chain.levels; level++)
+        floats += floats_of_level(size, chain, level);
+    return floats * (uint64_t)channels * sizeof(float);
+}
+
+nb_sink *nb_mips_open(nb_extent size, int channels, nb_mip_chain chain, nb_sink *next, const nb_host *host,
                       nb_error *error) {
     mip_filter *filter = nb_allocate(1, sizeof *filter, error);
-    if (!filter) {
-        nb_sink_destroy(next);
+    if (!filter)
         return NULL;
-    }
-    *filter = (mip_filter){{write_slab, finish, destroy}, next, host, *info, chain, {NULL}};
-    for (int level = 1; level < filter->chain.levels; level++) {
-        filter->slices[level] = nb_host_allocate(host, floats_of_level(info, level), sizeof(float), error);
-        if (!filter->slices[level]) {
-            destroy(&filter->sink);
-            return NULL;
-        }
-    }
-    return &filter->sink;
+    *filter = (mip_filter){{write_slab, NULL, destroy}, next, host, size, channels, .chain = chain};
+    bool ok = (filter->sheet = nb_host_allocate(host, floats_of_sheet(size, chain), (size_t)channels * sizeof(float), error)) != NULL;
+    for (int level = 1; ok && level < chain.levels; level++)
+        ok = (filter->slices[level] = nb_host_allocate(host, floats_of_level(size, chain, level), (size_t)channels * sizeof(float), error));
+    if (!ok)
+        destroy(&filter->sink);
+    return ok ? &filter->sink : NULL;
 }

@@ -34,7 +34,7 @@ typedef enum {
     NB_OPTION_PREMULTIPLY = 1 << 9,
 } nb_option;
 
-/* {0} is every default. */
+/* {0} is every default. Unless they are given, `as`, `srgb` and `flip_y` follow from the volume and the container. */
 typedef struct {
     unsigned given;         /* the nb_option of each that the user set */
     nb_voxel_format format; /* no channels: the volume's own */
@@ -52,10 +52,12 @@ extern const nb_choice nb_output_formats[];
 void nb_choose_output_format(nb_output_options *options, int value);
 
 typedef struct {
-    const char *name; /* the path as the user wrote it, which gives the container and a sidecar's GUID */
+    const char *name; /* the path as the user wrote it, which gives the container */
     const char *path; /* as the process can open it: `name` under --out-dir */
     nb_output_options options;
     nb_place place;
+    const char *id;                    /* what a new sidecar's GUID is made from; NULL for `name` */
+    const struct nb_decoder *original; /* the file that is being converted at its own size, or NULL */
 } nb_output;
 
 #endif

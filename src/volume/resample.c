@@ -72,13 +72,17 @@ static double weight_of(const footprint *f, uint32_t i) {
     return f->body + (i <= f->heavy ? f->lap : i == f->heavy + 1 ? f->tail : 0);
 }
 
-static void lay_footprints(footprint *footprints, uint32_t count, uint32_t side, double factor, bool fit) {
+static void lay_footprints(footprint *footprints, uint32_t count, uint32_t side, double factor, bool fit, bool tiles) {
     /* Past this a voxel is the mean of the whole axis, to more places than a float has. */
     factor = NB_MAX(factor, 0x1p-36);
     double above = fit ? side : 1, below = fit ? count : factor;
-    for (uint32_t i = 0; i < count; i++)
-        footprints[i] = above <= below ? stretched((i + 0.5) * above / below - 0.5, side)
+    /* The last voxel of the last repeat that shows. */
+    double last = (whole_part((count - 0.5) * above / below / side) + 1) * side - 1;
+    for (uint32_t i = 0; i < count; i++) {
+        double position = (i + 0.5) * above / below - 0.5;
+        footprints[i] = above <= below ? stretched(tiles ? position : NB_MIN(NB_MAX(position, 0), last), side)
                                        : shrunk(i * above / below, (i + 1) * above / below, side);
+    }
 }
 
 /* About how many source voxels lie behind an output voxel on one axis. */
@@ -97,7 +101,7 @@ static uint64_t pass_bytes(nb_extent size) {
 }
 
 static nb_resampler *create_pass(const nb_loaded_volume *volume, int channel, nb_scale scale, nb_extent size,
-                                 const nb_host *host, nb_error *error) {
+                                 const bool tile[3], const nb_host *host, nb_error *error) {
     nb_resampler *resampler = nb_host_allocate(host, pass_bytes(size), 1, error);
     if (!resampler)
         return NULL;
@@ -108,7 +112,7 @@ static nb_resampler *create_pass(const nb_loaded_volume *volume, int channel, nb
     for (int axis = 0; axis < 3; axis++) {
         uint32_t side = volume->info.size.side[axis];
         resampler->footprints[axis] = next;
-        lay_footprints(next, size.side[axis], side, scale.factor[axis], scale.fit);
+        lay_footprints(next, size.side[axis], side, scale.factor[axis], scale.fit, tile[axis]);
         resampler->unfiltered &= scale.fit ? side == size.side[axis] : scale.factor[axis] == 1;
         next += size.side[axis];
     }
@@ -257,12 +261,12 @@ nb_resampler_cost nb_resampler_cost_of(nb_extent source, nb_scale scale, nb_exte
 }
 
 /* Works `before` out in full, and gives the pass that goes on from there. */
-static nb_resampler *create_next_pass(const nb_resampler *before, nb_scale scale, nb_extent size, const nb_host *host,
+static nb_resampler *create_next_pass(const nb_resampler *before, nb_scale scale, nb_extent size, const bool tile[3], const nb_host *host,
                                       nb_error *error) {
     nb_loaded_volume passed = {{.size = before->size, .channels = 1, .format = {NB_FLOAT32, 1}},
                                nb_host_allocate(host, nb_extent_voxels(before->size), sizeof(float), error)};
     bool filled = passed.voxels && resample_slices(before, host, 0, before->size.side[2], passed.voxels, error);
-    nb_resampler *next = filled ? create_pass(&passed, 0, scale, size, host, error) : NULL;
+    nb_resampler *next = filled ? create_pass(&passed, 0, scale, size, tile, host, error) : NULL;
     if (!next) {
         nb_host_free(passed.voxels);
         return NULL;
@@ -273,11 +277,11 @@ static nb_resampler *create_next_pass(const nb_resampler *before, nb_scale scale
 }
 
 nb_resampler *nb_resampler_create(const nb_loaded_volume *volume, int channel, nb_scale scale, nb_extent size,
-                                  const nb_host *host, nb_error *error) {
+                                  const bool tile[3], const nb_host *host, nb_error *error) {
     passes plan = plan_passes(volume->info.size, scale, size);
-    nb_resampler *resampler = create_pass(volume, channel, plan.scales[0], plan.sizes[0], host, error);
+    nb_resampler *resampler = create_pass(volume, channel, plan.scales[0], plan.sizes[0], tile, host, error);
     for (int pass = 1; resampler && pass < plan.count; pass++) {
-        nb_resampler *next = create_next_pass(resampler, plan.scales[pass], plan.sizes[pass], host, error);
+        nb_resampler *next = create_next_pass(resampler, plan.scales[pass], plan.sizes[pass], tile, host, error);
         nb_resampler_destroy(resampler);
         resampler = next;
     }
@@ -305,7 +309,7 @@ static void destroy_resampled(nb_source *source) {
     free(self);
 }
 
-nb_source *nb_resampled_source_open(const nb_loaded_volume *volume, nb_extent size, const nb_host *host,
+nb_source *nb_resampled_source_open(const nb_loaded_volume *volume, nb_scale scale, nb_extent size, const nb_host *host,
                                     nb_error *error) {
     resampled_source *self = nb_allocate(1, sizeof *self, error);
     if (!self)
@@ -314,7 +318,7 @@ nb_source *nb_resampled_source_open(const nb_loaded_volume *volume, nb_extent si
     self->source.info.size = size;
     self->host = host;
     for (int channel = 0; channel < volume->info.channels; channel++) {
-        self->channels[channel] = nb_resampler_create(volume, channel, (nb_scale){.fit = true}, size, host, error);
+        self->channels[channel] = nb_resampler_create(volume, channel, scale, size, volume->info.tile, host, error);
         if (!self->channels[channel]) {
             destroy_resampled(&self->source);
             return NULL;

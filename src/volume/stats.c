@@ -236,7 +236,7 @@ nb_sink *nb_stats_sink_open(const nb_volume_spec *spec, nb_voxel_format format, 
                          memory,
                          stats,
                          format.channels ? format.channels : spec->channels,
-                         .encoding = {.format = format, .channels = spec->channels, .is_vector = spec->is_vector}};
+                         .encoding = nb_encoding_of(spec, format)};
     size_t voxels = nb_slice_voxels(spec->size), rounded = format.channels ? slices_at_once(spec->size) * voxels : 0;
     bool ok = !rounded || (self->encoded = nb_arena_allocate(&self->memory, rounded, nb_voxel_bytes(format), error));
     for (channel_sums *sums = self->channels; ok && sums < self->channels + self->channel_count; sums++) {
@@ -250,4 +250,12 @@ nb_sink *nb_stats_sink_open(const nb_volume_spec *spec, nb_voxel_format format, 
     if (!ok)
         destroy(&self->sink);
     return ok ? &self->sink : NULL;
+}
+
+void nb_guess_tiling(nb_volume_spec *spec, const nb_volume_stats *stats) {
+    /* The border of a volume that tiles is now and then its steepest place, so the figure may pass 1 a little. */
+    const double most = 1.5;
+    for (int axis = 0; axis < 3; axis++)
+        for (int channel = 0; spec->tile_is_guessed[axis] && channel < stats->channel_count; channel++)
+            spec->tile[axis] &= stats->channels[channel].seam[axis] <= most;
 }

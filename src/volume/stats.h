@@ -24,4 +24,7 @@ nb_sink *nb_stats_sink_open(const nb_volume_spec *spec, nb_voxel_format format, 
                             nb_volume_stats *stats, nb_error *error);
 uint64_t nb_stats_memory(const nb_volume_spec *spec, nb_voxel_format format);
 
+/* Settles the axes of `spec` whose tiling is a guess, by the seam figures of its voxels. */
+void nb_guess_tiling(nb_volume_spec *spec, const nb_volume_stats *stats);
+
 #endif

@@ -78,7 +78,7 @@ bool nb_sweep(const nb_host *host, nb_source *source, nb_sink *const *sinks, siz
         nb_progress_add(progress, (uint64_t)slab.depth * nb_slice_voxels(info->size));
     }
     nb_host_free(floats);
-    return ok && nb_sinks_finish(sinks, count, error);
+    return ok;
 }
 
 static size_t row_bytes(const nb_slab_rows *rows) {
@@ -92,14 +92,15 @@ void nb_encode_rows_apart(nb_isa isa, const nb_slab_rows *rows, void *voxels, si
     for (size_t i = 0; i < rows->count; i += run) {
         size_t row = rows->first + i, from = rows->flip_y ? row - row % height + (height - 1 - row % height) : row;
         char *to = (char *)voxels + i * stride;
-        if (slab->voxels) {
-            memcpy(to, (const char *)slab->voxels + from * bytes, run * bytes);
-            continue;
-        }
         const float *planes[NB_MAX_CHANNELS] = {0};
-        for (int channel = 0; channel < rows->encoding.channels; channel++)
+        for (int channel = 0; !slab->voxels && channel < rows->encoding.channels; channel++)
             planes[channel] = slab->planes[channel] + from * width;
-        nb_encode_voxels(isa, &rows->encoding, planes, run * width, to);
+        if (slab->voxels)
+            memcpy(to, (const char *)slab->voxels + from * bytes, run * bytes);
+        else
+            nb_encode_voxels(isa, &rows->encoding, planes, run * width, to);
+        if (rows->negate_y)
+            nb_negate_y(rows->encoding.format, to, run * width);
     }
 }
 
@@ -172,18 +173,16 @@ static void destroy_memory_sink(nb_sink *sink) {
     free(sink);
 }
 
-nb_sink *nb_memory_sink_open(const nb_volume_spec *info, nb_voxel_format format, const nb_host *host,
-                             nb_loaded_volume *volume, nb_error *error) {
+nb_sink *nb_memory_sink_open(const nb_volume_spec *info, const nb_host *host, nb_loaded_volume *volume,
+                             nb_error *error) {
+    nb_voxel_format format = {NB_FLOAT32, info->channels};
     *volume =
         (nb_loaded_volume){*info, nb_host_allocate(host, nb_extent_voxels(info->size), nb_voxel_bytes(format), error)};
     volume->info.format = format;
-    volume->info.is_vector = info->is_vector && nb_sample_is_float(format.type);
     memory_sink *self = volume->voxels ? nb_allocate(1, sizeof *self, error) : NULL;
     if (!self)
         return NULL;
-    *self = (memory_sink){{write_to_memory, NULL, destroy_memory_sink},
-                          host,
-                          {.format = format, .channels = info->channels, .is_vector = info->is_vector},
-                          volume->voxels};
+    *self =
+        (memory_sink){{write_to_memory, NULL, destroy_memory_sink}, host, nb_encoding_of(info, format), volume->voxels};
     return &self->sink;
 }

@@ -41,7 +41,7 @@ struct nb_sink {
 void nb_source_destroy(nb_source *source);
 void nb_sink_destroy(nb_sink *sink);
 
-/* Each stops at the first sink that fails. */
+/* Each stops at the first sink that fails. A filter passes slabs on to sinks that it neither finishes nor destroys. */
 bool nb_sinks_write(nb_sink *const *sinks, size_t count, const nb_slab *slab, nb_error *error);
 bool nb_sinks_finish(nb_sink *const *sinks, size_t count, nb_error *error);
 
@@ -67,7 +67,7 @@ static inline uint32_t nb_slab_depth_for(uint64_t slice_bytes) {
 uint32_t nb_slab_depth(const nb_volume_spec *info);
 uint64_t nb_sweep_memory(const nb_volume_spec *info);
 
-/* Reads all of `source` into each sink, then finishes each. */
+/* Reads all of `source` into each sink. */
 bool nb_sweep(const nb_host *host, nb_source *source, nb_sink *const *sinks, size_t count, nb_progress *progress,
               nb_error *error);
 
@@ -75,7 +75,7 @@ bool nb_sweep(const nb_host *host, nb_source *source, nb_sink *const *sinks, siz
 typedef struct {
     const nb_slab *slab;
     nb_encoding encoding;
-    bool flip_y; /* reverses the rows within each slice */
+    bool flip_y, negate_y; /* the first reverses the rows within each slice */
     size_t first, count;
 } nb_slab_rows;
 
@@ -87,9 +87,8 @@ const void *nb_encode_rows(const nb_host *host, const nb_slab_rows *rows, void *
 void nb_decode_voxels(const nb_host *host, nb_voxel_format format, const void *voxels, size_t count,
                       float *const *planes);
 
-/* A sink that fills `volume` with level 0, in `format`, which has at least info->channels. The caller releases
- * volume->voxels, also after a failure. */
-nb_sink *nb_memory_sink_open(const nb_volume_spec *info, nb_voxel_format format, const nb_host *host,
-                             nb_loaded_volume *volume, nb_error *error);
+/* A sink that fills `volume` with the floats of level 0. The caller releases volume->voxels, also after a failure. */
+nb_sink *nb_memory_sink_open(const nb_volume_spec *info, const nb_host *host, nb_loaded_volume *volume,
+                             nb_error *error);
 
 #endif

@@ -5,6 +5,15 @@
 #include <inttypes.h>
 #include <string.h>
 
+const nb_choice nb_contents[] = {
+    {"data", NB_HOLDS_DATA, "plain numbers, such as masks, heights and distances"},
+    {"color", NB_HOLDS_COLOR, "an sRGB colour, with its opacity in alpha"},
+    {"colour", NB_HOLDS_COLOR, NULL},
+    {"normal", NB_HOLDS_NORMAL, "a normal map, whose vectors have unit length"},
+    {"vector", NB_HOLDS_VECTOR, "directions along the volume's axes, from -1 to 1"},
+    {0},
+};
+
 bool nb_extent_equal(nb_extent a, nb_extent b) {
     return memcmp(a.side, b.side, sizeof a.side) == 0;
 }

@@ -31,15 +31,46 @@ bool nb_extent_parse(const char *text, nb_extent *size);
 int nb_level_count(nb_extent size);
 nb_extent nb_level_extent(nb_extent size, int level);
 
+/* What the numbers mean. docs/formats.md says what follows from each. */
+typedef enum { NB_HOLDS_DATA, NB_HOLDS_COLOR, NB_HOLDS_NORMAL, NB_HOLDS_VECTOR } nb_content_type;
+extern const nb_choice nb_contents[];
+
+/* Whether row 0 is the top of the picture. A Unity asset without our label could be either. */
+typedef enum { NB_ROWS_DOWN, NB_ROWS_UP, NB_ROWS_UNKNOWN } nb_row_order;
+
+/* The description that travels with the voxels, from a preset or a file to every step and every other file. */
 typedef struct {
     nb_extent size;
     int channels;           /* 1 to 4 */
     nb_voxel_format format; /* the volume's own: the preset's, or the one that a file stores */
-    bool tile[3];           /* true where a file does not say */
-    bool is_vector;         /* see nb_encoding */
-    bool is_normal;         /* a vector whose z follows from x and y */
-    bool is_premultiplied;  /* a file says that its colours have been multiplied by alpha */
+    nb_content_type content;
+    /* A colour is linear light and not sRGB. A direction runs from -1 to 1, and is not 0.5 + 0.5 c. */
+    bool is_decoded;
+    bool is_premultiplied;
+    /* Only around a filter: a straight colour is weighted by its alpha, and a normal may have any length. */
+    bool is_averaged;
+    bool tile[3];
+    bool tile_is_guessed[3]; /* the file does not say; `tile` is true until nb_guess_tiling() */
+    nb_row_order rows;
 } nb_volume_spec;
+
+static inline bool nb_is_direction(const nb_volume_spec *spec) {
+    return spec->content == NB_HOLDS_NORMAL || spec->content == NB_HOLDS_VECTOR;
+}
+
+static inline bool nb_is_signed(const nb_volume_spec *spec) {
+    return nb_is_direction(spec) && spec->is_decoded;
+}
+
+/* Whether it has an alpha that its colours have not been multiplied by. */
+static inline bool nb_can_premultiply(const nb_volume_spec *spec) {
+    return spec->channels == 4 && !nb_is_direction(spec) && !spec->is_premultiplied;
+}
+
+/* How the volume's floats go into `format`. */
+static inline nb_encoding nb_encoding_of(const nb_volume_spec *spec, nb_voxel_format format) {
+    return (nb_encoding){format, spec->channels, nb_is_signed(spec)};
+}
 
 /* Level 0 in memory, in info.format. Release `voxels` with nb_host_free(). */
 typedef struct {
@@ -47,12 +78,13 @@ typedef struct {
     void *voxels;
 } nb_loaded_volume;
 
-/* What the user says of bare voxels or another tool's sheet. A width or a channel count of 0 means "not said". */
+/* What the user says of a file that does not describe itself. A width or a channel count of 0 means "not said". */
 typedef struct {
     nb_extent size;
     nb_voxel_format format;
     uint32_t offset; /* the bytes before bare voxels */
     bool is_shared;  /* the size was given for several files, and may be meant for another */
+    nb_content_type content;
 } nb_input_hint;
 
 #endif

@@ -46,10 +46,8 @@ static const float *values_to_store(const nb_encoding *encoding, const float *co
                                     size_t count, float *buffer) {
     bool grey = encoding->channels == 1 && encoding->format.channels == 4 && channel < 3;
     const float *plane = grey ? planes[0] + first : channel < encoding->channels ? planes[channel] + first : NULL;
-    bool vector = plane && encoding->is_vector && channel < 3;
-    bool negate = vector && channel == 1 && encoding->negate_y;
-    bool bias = vector && !nb_sample_is_float(encoding->format.type);
-    if (plane && !negate && !bias && count % NB_SAMPLE_GROUP == 0)
+    bool bias = plane && encoding->is_vector && channel < 3 && !nb_sample_is_float(encoding->format.type);
+    if (plane && !bias && count % NB_SAMPLE_GROUP == 0)
         return plane;
 
     size_t copied = plane ? count : 0, padded = (size_t)nb_round_up(count, NB_SAMPLE_GROUP);
@@ -57,8 +55,6 @@ static const float *values_to_store(const nb_encoding *encoding, const float *co
         memcpy(buffer, plane, count * sizeof *buffer);
     for (size_t i = copied; i < padded; i++)
         buffer[i] = channel == 3 ? 1.0f : 0.0f;
-    for (size_t i = 0; negate && i < copied; i++)
-        buffer[i] = -buffer[i];
     for (size_t i = 0; bias && i < copied; i++)
         buffer[i] = 0.5f + 0.5f * buffer[i];
     return buffer;
@@ -101,5 +97,15 @@ void nb_decode_channel(nb_isa isa, nb_voxel_format format, int channel, const vo
         memset(samples + run * size, 0, (padded - run) * size);
         kernels[isa]->decode[format.type](samples, padded, values);
         memcpy(plane + first, values, run * sizeof *values);
+    }
+}
+
+void nb_negate_y(nb_voxel_format format, void *voxels, size_t count) {
+    size_t size = nb_sample_bytes(format.type), stride = nb_voxel_bytes(format);
+    bool is_float = nb_sample_is_float(format.type);
+    for (size_t i = 0; i < count; i++) {
+        uint8_t *y = (uint8_t *)voxels + i * stride + size;
+        y[size - 1] ^= is_float ? 0x80 : 0xff; /* a float's sign, or the complement of a whole number */
+        y[0] ^= format.type == NB_UNORM16 ? 0xff : 0;
     }
 }

@@ -63,12 +63,14 @@ typedef struct {
     nb_voxel_format format;
     int channels;   /* how many planes there are; at most format.channels */
     bool is_vector; /* RGB lie in [-1, 1], and 8 and 16 bits store 0.5 + 0.5 c */
-    bool negate_y;  /* of a vector, for flipped rows */
 } nb_encoding;
 
 /* 8 and 16 bits hold floor(clamp(v) * max + 0.5), and 0 for a NaN. Halves round to nearest even. `voxels` needs no
  * alignment. Decoding and encoding again gives back every bit, those of NaNs too. */
 void nb_encode_voxels(nb_isa isa, const nb_encoding *encoding, const float *const *planes, size_t count, void *voxels);
 void nb_decode_channel(nb_isa isa, nb_voxel_format format, int channel, const void *voxels, size_t count, float *plane);
+
+/* Negates the y of stored vectors. After rounding, this is exact, so that doing it twice changes nothing. */
+void nb_negate_y(nb_voxel_format format, void *voxels, size_t count);
 
 #endif

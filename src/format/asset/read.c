@@ -35,11 +35,17 @@ static uint32_t number_or(const char *head, const char *key, uint32_t fallback) 
     return find_number(head, key, &number, &missing) ? number : fallback;
 }
 
-/* Before Unity 2017 there was one mode for all axes. Only a Texture3D can wrap on z. */
-static void parse_wrapping(const char *head, nb_texture_kind kind, bool *tile) {
+/* Before Unity 2017 there was one mode for all axes. Only a Texture3D can wrap on z, and a flipbook clamps between its
+ * frames whether they tile or not. */
+static void parse_wrapping(const char *head, nb_decoder *decoder) {
     static const char *const keys[3] = {"  m_WrapU", "  m_WrapV", "  m_WrapW"};
-    for (int axis = 0; axis < (kind == NB_TEXTURE_3D ? 3 : 2); axis++)
-        tile[axis] = number_or(head, keys[axis], number_or(head, "  m_WrapMode", REPEAT)) == REPEAT;
+    nb_texture *texture = &decoder->texture;
+    nb_volume_spec *info = &decoder->about.info;
+    for (int axis = 0; axis < (texture->kind == NB_TEXTURE_3D ? 3 : 2); axis++) {
+        texture->clamps[axis] = number_or(head, keys[axis], number_or(head, "  m_WrapMode", REPEAT)) != REPEAT;
+        info->tile_is_guessed[axis] = decoder->about.columns && info->size.side[axis] != texture->size.side[axis];
+        info->tile[axis] = info->tile_is_guessed[axis] || !texture->clamps[axis];
+    }
 }
 
 /* m_Format was a TextureFormat at first, and is a GraphicsFormat from a version on that depends on the class. Unity
@@ -125,10 +131,13 @@ bool nb_asset_read(nb_decoder *decoder, nb_error *error) {
     if (!read_text(decoder->file, 0, head, sizeof head, error) || !find_kind(head, &kind, error) ||
         !find_data(head, error) || !parse_head(head, kind, texture, error))
         return false;
-    parse_wrapping(head, kind, decoder->about.info.tile);
-    nb_label label = {0};
     const char *line = strstr(head, "\n" LABEL_KEY);
-    return (!line || nb_label_parse(line + strlen("\n" LABEL_KEY), &label, error)) &&
-           check_tail(decoder->file, nb_place_layers(texture, strlen(head)), error) &&
-           nb_slice_texture(texture, label, &decoder->hint, &decoder->about, error);
+    if (line && !nb_label_parse(line + strlen("\n" LABEL_KEY), &decoder->label, error))
+        return false;
+    decoder->about.is_turned_back = decoder->label.y_goes_up;
+    decoder->about.info.rows = decoder->label.y_goes_up ? NB_ROWS_DOWN : NB_ROWS_UNKNOWN;
+    if (!check_tail(decoder->file, nb_place_layers(texture, strlen(head)), error) || !nb_slice_texture(decoder, error))
+        return false;
+    parse_wrapping(head, decoder);
+    return true;
 }

@@ -55,12 +55,12 @@ static void add_sampler(nb_text *text, const nb_plan *plan) {
 static void add_layered_members(nb_text *text, const nb_plan *plan) {
     const nb_texture *texture = &plan->texture;
     const uint32_t *side = texture->size.side;
-    nb_text_printf(text, "  m_ColorSpace: %d\n  m_Format: %u\n", plan->output->options.srgb,
+    nb_text_printf(text, "  m_ColorSpace: %d\n  m_Format: %u\n", nb_is_tagged_srgb(plan),
                    nb_code_of(NB_CODE_UNITY, texture->format));
     nb_text_printf(text, "  m_Width: %u\n  m_Height: %u\n  m_Depth: %u\n", side[0], side[1], side[2]);
     nb_text_printf(text, "  m_MipCount: %d\n  m_DataSize: %" PRIu64 "\n", texture->levels, data_bytes(*texture));
     add_sampler(text, plan);
-    nb_text_add(text, "  m_UsageMode: 0\n  m_IsReadable: 1\n");
+    nb_text_add(text, "  m_UsageMode: 0\n  m_IsReadable: 0\n");
 }
 
 static void add_2d_members(nb_text *text, const nb_plan *plan) {
@@ -69,19 +69,19 @@ static void add_2d_members(nb_text *text, const nb_plan *plan) {
     nb_text_printf(text, "  m_CompleteImageSize: %" PRIu64 "\n  m_MipsStripped: 0\n", data_bytes(*texture));
     nb_text_printf(text, "  m_TextureFormat: %u\n  m_MipCount: %d\n",
                    nb_code_of(NB_CODE_UNITY_TEXTURE, texture->format), texture->levels);
-    nb_text_add(text, "  m_IsReadable: 1\n  m_StreamingMipmaps: 0\n  m_StreamingMipmapsPriority: 0\n"
+    nb_text_add(text, "  m_IsReadable: 0\n  m_StreamingMipmaps: 0\n  m_StreamingMipmapsPriority: 0\n"
                       "  m_AlphaIsTransparency: 0\n  m_ImageCount: 1\n  m_TextureDimension: 2\n");
     add_sampler(text, plan);
-    nb_text_printf(text, "  m_LightmapFormat: 0\n  m_ColorSpace: %d\n  m_PlatformBlob: \n", plan->output->options.srgb);
-    /* Unity passes over a key that it does not know. */
-    char label[NB_LABEL_BYTES];
-    if (nb_is_labelled_flipbook(plan))
-        nb_text_printf(text, LABEL_KEY "%s\n", nb_label_format(nb_label_of(plan), label));
+    nb_text_printf(text, "  m_LightmapFormat: 0\n  m_ColorSpace: %d\n  m_PlatformBlob: \n", nb_is_tagged_srgb(plan));
 }
 
 static void add_head(nb_text *text, const nb_plan *plan, const char *name) {
     add_object(text, plan->texture.kind, name);
     (plan->texture.kind == NB_TEXTURE_2D ? add_2d_members : add_layered_members)(text, plan);
+    /* Unity passes over a key that it does not know. */
+    char label[NB_LABEL_BYTES];
+    if (*nb_label_format(plan->label, label))
+        nb_text_printf(text, LABEL_KEY "%s\n", label);
     nb_text_printf(text, "  image data: %" PRIu64 DATA_KEY, data_bytes(plan->texture));
 }
 
@@ -104,9 +104,10 @@ static bool start(nb_encoder *encoder, nb_error *error) {
 const nb_container nb_asset = {
     .extension = ".asset",
     .options = NB_OPTION_MIPS | NB_OPTION_SRGB | NB_OPTION_SIDECAR,
-    .stores_kind = true,
+    .is_texture = true,
+    .codes = NB_CODE_UNITY,
     .stores_tiling = true,
-    .holds_blocks = true,
+    .is_upright = true,
     .formats_rows = true,
     .check = check,
     .start = start,

@@ -26,7 +26,12 @@ enum { PIXEL_HAS_ALPHA = 0x1, PIXEL_ONLY_ALPHA = 0x2, PIXEL_HAS_CODE = 0x4, PIXE
 enum { CAPS_COMPLEX = 0x8, CAPS_TEXTURE = 0x1000, CAPS_MIPS = 0x400008, CAPS2_CUBE = 0x200, CAPS2_VOLUME = 0x200000 };
 enum { DIMENSION_2D = 3, DIMENSION_3D = 4, MISC_CUBE = 0x4, ALPHA_PREMULTIPLIED = 2 };
 
-/* In a flipbook of ours, the reserved words start with this and the size of the volume. */
-#define NB_DDS_FLIPBOOK_MARK "nbfb"
+/* Our label, at the start of the reserved words. */
+#define NB_DDS_LABEL_MARK "nbfb"
+typedef struct {
+    char mark[4];
+    nb_extent size;
+    uint8_t rows_go_up, y_goes_up, content, untiled;
+} nb_dds_label;
 
 #endif

@@ -95,9 +95,11 @@ bool nb_dds_read(nb_decoder *decoder, nb_error *error) {
         return false;
     texture->is_premultiplied = (header.alpha_mode & ALPHA_MODE_MASK) == ALPHA_PREMULTIPLIED ||
                                 has_code(&header, "DXT2") || has_code(&header, "DXT4");
-    nb_label label = {0};
-    if (memcmp(header.reserved, NB_DDS_FLIPBOOK_MARK, sizeof *header.reserved) == 0)
-        memcpy(label.size.side, header.reserved + 1, sizeof label.size.side);
+    nb_dds_label ours;
+    memcpy(&ours, header.reserved, sizeof ours);
+    if (memcmp(ours.mark, NB_DDS_LABEL_MARK, sizeof ours.mark) == 0)
+        decoder->label = (nb_label){ours.size, .rows_go_up = ours.rows_go_up, .y_goes_up = ours.y_goes_up,
+                                    .content = ours.content <= NB_HOLDS_VECTOR ? ours.content : NB_HOLDS_DATA, .untiled = ours.untiled & 7u};
     return nb_check_file_end(decoder, nb_place_layers(texture, is_dx10 ? sizeof header : LEGACY_BYTES), error) &&
-           nb_slice_texture(texture, label, &decoder->hint, &decoder->about, error);
+           nb_slice_texture(decoder, error);
 }

@@ -4,7 +4,6 @@
 #include <string.h>
 
 static bool start(nb_encoder *encoder, nb_error *error) {
-    const nb_plan *plan = &encoder->plan;
     nb_texture *texture = &encoder->plan.texture;
     bool is_3d = texture->kind == NB_TEXTURE_3D, has_mips = texture->levels > 1, has_blocks = texture->format.codec;
     /* Under block compression the pitch is that of a whole slice. */
@@ -29,10 +28,10 @@ static bool start(nb_encoder *encoder, nb_error *error) {
         .layers = is_3d ? 1 : texture->size.side[2],
         .alpha_mode = texture->is_premultiplied ? ALPHA_PREMULTIPLIED : 0,
     };
-    if (nb_is_labelled_flipbook(plan)) {
-        memcpy(header.reserved, NB_DDS_FLIPBOOK_MARK, sizeof *header.reserved);
-        memcpy(header.reserved + 1, plan->info.size.side, sizeof plan->info.size.side);
-    }
+    nb_label label = encoder->plan.label;
+    nb_dds_label ours = {NB_DDS_LABEL_MARK, label.size, label.rows_go_up, label.y_goes_up, (uint8_t)label.content, (uint8_t)label.untiled};
+    if (*nb_label_format(label, (char[NB_LABEL_BYTES]){0}))
+        memcpy(header.reserved, &ours, sizeof ours);
     nb_place_layers(texture, sizeof header);
     return nb_bytes_append(encoder->file, &header, sizeof header, error);
 }
@@ -40,9 +39,8 @@ static bool start(nb_encoder *encoder, nb_error *error) {
 const nb_container nb_dds = {
     .extension = ".dds",
     .options = NB_OPTION_MIPS | NB_OPTION_SRGB,
-    .stores_kind = true,
+    .is_texture = true,
+    .codes = NB_CODE_DXGI,
     .stores_premultiplied = true,
-    .holds_blocks = true,
-    .labels_size_only = true,
     .start = start,
 };

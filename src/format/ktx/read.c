@@ -1,5 +1,5 @@
 #include "format/codes.h"
-#include "format/ktx/find_label.h"
+#include "format/ktx/read_keys.h"
 #include "format/ktx/header.h"
 
 /* The type and the format say how the bytes lie. The internal format, which tools often leave unsized, adds sRGB.
@@ -50,5 +50,5 @@ bool nb_ktx_read(nb_decoder *decoder, nb_error *error) {
     nb_error second; /* some tools leave the padding out, which the levels' lengths tell */
     bool found = find_levels(decoder, first, true, error) ||
                  (error->status == NB_INVALID && find_levels(decoder, first, false, &second));
-    return found && nb_ktx_find_slices(decoder, sizeof header, header.keys_bytes, error);
+    return found && nb_ktx_read_keys(decoder, sizeof header, header.keys_bytes, error);
 }

@@ -1,5 +1,5 @@
 #include "format/codes.h"
-#include "format/ktx/find_label.h"
+#include "format/ktx/read_keys.h"
 #include "format/ktx2/header.h"
 
 /* Where all that comes before the levels ends. The descriptor follows the index, so room for more rows between them
@@ -47,9 +47,8 @@ static bool place_levels(nb_decoder *decoder, const nb_ktx2_header *header, cons
 
 /* Several codecs have blocks of one size, so only the descriptor's colour model can confirm the format. */
 static bool read_descriptor(nb_decoder *decoder, const nb_ktx2_header *header, nb_error *error) {
-    enum { BC1_MODEL = 128, PREMULTIPLIED = 1 };
-    static const uint8_t models[] = {
-        [NB_BC1] = 128, [NB_BC2] = 129, [NB_BC3] = 130, [NB_BC4] = 131, [NB_BC5] = 132, [NB_BC7] = 134};
+    enum { PREMULTIPLIED = 1 };
+    const uint8_t *models = nb_ktx2_color_models;
     struct {
         uint32_t size, kind, version;
         uint8_t model, primaries, transfer, flags;
@@ -59,7 +58,7 @@ static bool read_descriptor(nb_decoder *decoder, const nb_ktx2_header *header, n
         return false;
     nb_texture *texture = &decoder->texture;
     texture->is_premultiplied = start.flags & PREMULTIPLIED;
-    return !texture->format.codec || start.model < BC1_MODEL || start.model == models[texture->format.codec] ||
+    return !texture->format.codec || start.model < models[NB_BC1] || start.model == models[texture->format.codec] ||
            nb_fail(error, NB_INVALID, "the header contradicts itself: its VkFormat is %s, but its colour model is %d",
                    nb_texture_format_name(texture->format), start.model);
 }
@@ -79,6 +78,6 @@ bool nb_ktx2_read(nb_decoder *decoder, nb_error *error) {
            nb_set_dimensions(texture, said, error) &&
            nb_bytes_read(decoder->file, sizeof header, index, (size_t)texture->levels * sizeof *index, error) &&
            place_levels(decoder, &header, index, error) && read_descriptor(decoder, &header, error) &&
-           nb_ktx_find_slices(decoder, header.keys_offset, header.keys_bytes, error) &&
+           nb_ktx_read_keys(decoder, header.keys_offset, header.keys_bytes, error) &&
            (!header.scheme || nb_ktx2_decompress(decoder, index, header.scheme == NB_SCHEME_ZSTD, error));
 }

@@ -2,25 +2,41 @@
 #include "format/ktx2/header.h"
 #include "format/ktx_keys.h"
 
+enum { ALPHA = 15, STAYS_LINEAR = 0x10, SIGNED = 0x40, FLOAT = 0x80 };
+
 /* A sample describes one channel of a voxel or, under block compression, the bits that hold one channel or all. */
+static uint32_t sample_count(nb_texture_format format) {
+    return format.codec == NB_BC1 || format.codec == NB_BC7   ? 1
+           : format.codec == NB_BC2 || format.codec == NB_BC3 ? 2
+                                                              : (uint32_t)format.voxel.channels;
+}
+
+static uint32_t channel_of_sample(nb_texture_format format, uint32_t index) {
+    uint32_t alpha = format.traits & NB_TRAIT_SRGB ? ALPHA | STAYS_LINEAR : ALPHA;
+    if (format.codec == NB_BC1)
+        return format.voxel.channels == 4; /* "alpha present" */
+    if (format.codec == NB_BC2 || format.codec == NB_BC3)
+        return index == 0 ? alpha : 0;
+    return index < 3 ? index : alpha;
+}
+
 static void add_descriptor(nb_text *text, const nb_texture *texture) {
-    static const uint32_t models[] = {[NB_PLAIN] = 1, [NB_BC4] = 131, [NB_BC5] = 132, [NB_BC7] = 134};
     enum { VERSION = 2, BT709 = 1, LINEAR = 1, SRGB = 2, PREMULTIPLIED = 1 };
-    enum { ALPHA = 15, STAYS_LINEAR = 0x10, SIGNED_FLOAT = 0xC0 };
     nb_texture_format format = texture->format;
     nb_block block = nb_block_of(format);
-    bool srgb = format.traits & NB_TRAIT_SRGB, is_float = nb_sample_is_float(format.voxel.type);
-    uint32_t samples = format.codec == NB_BC7 ? 1 : (uint32_t)format.voxel.channels, bits = 8 * block.bytes / samples;
+    uint32_t samples = sample_count(format), bits = 8 * block.bytes / samples;
     uint32_t color = (uint32_t)(texture->is_premultiplied ? PREMULTIPLIED : 0) << 24 |
-                     (uint32_t)(srgb ? SRGB : LINEAR) << 16 | BT709 << 8 | models[format.codec];
+                     (uint32_t)(format.traits & NB_TRAIT_SRGB ? SRGB : LINEAR) << 16 | BT709 << 8 |
+                     nb_ktx2_color_models[format.codec];
     uint32_t size = 24 + 16 * samples, dimensions = (block.side - 1) << 8 | (block.side - 1);
     const uint32_t head[] = {4 + size, 0, size << 16 | VERSION, color, dimensions, block.bytes, 0};
     nb_text_append(text, head, sizeof head);
+    /* The qualifiers, and the stored values that stand for the least and the most: for floats, -1 and 1. */
+    const uint32_t whole[] = {0, 0, UINT32_MAX >> (32 - NB_MIN(bits, 32))}, floats[] = {SIGNED | FLOAT, 0xBF800000, 0x3F800000},
+                   signed_blocks[] = {SIGNED, 0x80000000, 0x7FFFFFFF};
+    const uint32_t *type = !nb_sample_is_float(format.voxel.type) ? whole : format.codec ? signed_blocks : floats;
     for (uint32_t i = 0; i < samples; i++) {
-        uint32_t kind = (i < 3 ? i : srgb ? ALPHA | STAYS_LINEAR : ALPHA) | (is_float ? SIGNED_FLOAT : 0);
-        /* The last two are the stored values that stand for the least and the most: for floats, -1 and 1. */
-        const uint32_t sample[] = {i * bits | (bits - 1) << 16 | kind << 24, 0, is_float ? 0xBF800000 : 0,
-                                   is_float ? 0x3F800000 : UINT32_MAX >> (32 - NB_MIN(bits, 32))};
+        const uint32_t sample[] = {i * bits | (bits - 1) << 16 | (channel_of_sample(format, i) | type[0]) << 24, 0, type[1], type[2]};
         nb_text_append(text, sample, sizeof sample);
     }
 }
@@ -36,7 +52,7 @@ static bool write_header(const nb_encoder *encoder, nb_error *error) {
     const nb_ktx2_header header = {
         .magic = NB_KTX2_MAGIC,
         .format = nb_code_of(NB_CODE_VULKAN, texture->format),
-        .type_size = (uint32_t)nb_sample_bytes(texture->format.voxel.type),
+        .type_size = texture->format.codec ? 1 : (uint32_t)nb_sample_bytes(texture->format.voxel.type),
         .width = texture->size.side[0],
         .height = texture->size.side[1],
         .depth = nb_ktx_depth_as(texture, NB_TEXTURE_3D),
@@ -77,9 +93,11 @@ static bool start(nb_encoder *encoder, nb_error *error) {
 const nb_container nb_ktx2 = {
     .extension = ".ktx2",
     .options = NB_OPTION_MIPS | NB_OPTION_SRGB | NB_OPTION_COMPRESS,
-    .stores_kind = true,
+    .is_texture = true,
+    .codes = NB_CODE_VULKAN,
     .stores_premultiplied = true,
-    .holds_blocks = true,
+    .stores_orientation = true,
+    .takes_partial_blocks = true,
     .memory = nb_ktx2_compress_memory,
     .start = start,
 };

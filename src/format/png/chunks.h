@@ -21,12 +21,8 @@ static inline void nb_put32_big(uint8_t *at, uint32_t value) {
 typedef struct {
     uint32_t width, height;
     int bits, color_type;
-    bool is_interlaced, is_srgb, has_transparency, has_grey_palette, has_label;
-    struct {
-        nb_label frames; /* of the whole volume */
-        nb_voxel_format format;
-        nb_layout layout;
-    } label; /* such as `size=128x128x64 format=r8 layout=grid` */
+    bool is_interlaced, is_srgb, has_transparency, has_grey_palette;
+    nb_label label; /* such as `size=128x128x64 format=r8 layout=grid` */
     uint64_t data_bytes;
 } nb_png_info;
 

@@ -147,17 +147,17 @@ static void destroy(void *state) {
 /* An editor may resize an image and keep its label. The user's word then counts. */
 static bool choose_size(nb_png_info *info, const nb_input_hint *hint, nb_reader_info *about, nb_error *error) {
     nb_extent image = {{info->width, info->height, 1}};
-    nb_input_hint said = {.size = info->label.frames.size};
+    nb_input_hint said = {.size = info->label.size};
     if (info->label.layout == NB_LAYOUT_SLICES)
         said.size.side[2] = 1;
-    about->rows_go_up = info->has_label && info->label.frames.rows_go_up;
-    if (info->has_label && nb_sheet_holds(image, said.size))
+    about->rows_go_up = info->label.rows_go_up;
+    if (info->label.layout && nb_sheet_holds(image, said.size))
         return nb_slice_picture(image, &said, about, error);
-    if (info->has_label && hint->size.side[2] == 0)
+    if (info->label.layout && hint->size.side[2] == 0)
         return nb_fail(error, NB_INVALID,
                        "this PNG of %ux%u pixels no longer has the size that it was written with: " NB_GIVE_SIZE,
                        info->width, info->height);
-    info->has_label = false;
+    info->label.layout = NB_LAYOUT_AUTO; /* only its content still holds */
     return nb_slice_picture(image, hint, about, error);
 }
 
@@ -166,7 +166,7 @@ static bool choose_format(const nb_png_info *info, const nb_input_hint *hint, nb
     bool is_grey = info->color_type == NB_PNG_GREY || (info->color_type == NB_PNG_PALETTE && info->has_grey_palette);
     bool has_alpha = info->has_transparency || (info->color_type & PNG_COLOR_MASK_ALPHA);
     *format = (nb_voxel_format){info->bits == 16 ? NB_UNORM16 : NB_UNORM8, has_alpha ? 4 : is_grey ? 1 : 3};
-    if (info->has_label) {
+    if (info->label.layout) {
         /* An optimiser may have found a smaller form for the same values, and an artist may have added colour. */
         nb_voxel_format said = info->label.format;
         format->type = NB_MAX(format->type, said.type);
@@ -187,13 +187,12 @@ bool nb_png_read(nb_decoder *decoder, nb_error *error) {
     nb_voxel_format *format = &self->format;
     decoder->read = read_rows;
     decoder->destroy = destroy;
-    decoder->sequence_depth =
-        info->has_label && info->label.layout == NB_LAYOUT_SLICES ? info->label.frames.size.side[2] : 0;
     if (!choose_size(info, &decoder->hint, &decoder->about, error) ||
         !choose_format(info, &decoder->hint, format, error))
         return false;
     bool stays_grey = format->channels == 1 && !(info->color_type & PNG_COLOR_MASK_COLOR);
-    bool is_srgb = info->is_srgb && format->type == NB_UNORM8 && format->channels >= 3;
+    bool is_srgb = info->is_srgb && format->channels >= 3;
+    decoder->label = info->label;
     self->file = decoder->file;
     self->pixel_bytes = nb_sample_bytes(format->type) * (stays_grey ? 1 : 4);
     decoder->texture = (nb_texture){.format = {.voxel = *format, .traits = is_srgb ? NB_TRAIT_SRGB : 0},

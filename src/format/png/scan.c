@@ -4,7 +4,6 @@
 
 #include <inttypes.h>
 #include <libdeflate.h>
-#include <stdio.h>
 #include <string.h>
 
 enum { MOST_PALETTE_BYTES = 3 * 256 };
@@ -26,19 +25,13 @@ static bool read_chunk(nb_byte_reader *file, const chunk *at, uint8_t *data, nb_
            nb_fail(error, NB_INVALID, "the PNG is damaged: %s: CRC error", at->type);
 }
 
-static bool parse_label(const char *text, nb_png_info *info) {
-    char format_name[16], layout_name[16];
-    if (sscanf(text, "size=%*s format=%15s layout=%15s", format_name, layout_name) != 2)
-        return false;
-    const nb_choice *format = nb_choice_find(nb_voxel_formats, format_name);
-    const nb_choice *layout = nb_choice_find(nb_layouts, layout_name);
+/* A picture can be read without its label, so a damaged one counts as none. */
+static nb_label parse_label(const char *text) {
+    nb_label label;
     nb_error error;
-    if (!format || !layout || !nb_label_parse(text, &info->label.frames, &error) ||
-        !nb_extent_check(info->label.frames.size, &error))
-        return false;
-    info->label.format = nb_voxel_format_from_choice(format->value);
-    info->label.layout = (nb_layout)layout->value;
-    return !nb_sample_is_float(info->label.format.type);
+    bool is_whole = nb_label_parse(text, &label, &error) && nb_extent_check(label.size, &error) && label.layout &&
+                    label.format.channels && !nb_sample_is_float(label.format.type);
+    return is_whole ? label : (nb_label){0};
 }
 
 static void note_chunk(const chunk *at, const uint8_t *data, nb_png_info *info) {
@@ -54,7 +47,7 @@ static void note_chunk(const chunk *at, const uint8_t *data, nb_png_info *info) 
             info->has_grey_palette &= data[i] == data[i + 1] && data[i] == data[i + 2];
     } else if (strcmp(at->type, "tEXt") == 0 && at->size > sizeof NB_LABEL_KEY &&
                strcmp((const char *)data, NB_LABEL_KEY) == 0) {
-        info->has_label = parse_label((const char *)data + sizeof NB_LABEL_KEY, info);
+        info->label = parse_label((const char *)data + sizeof NB_LABEL_KEY);
     }
 }
 

@@ -6,7 +6,6 @@
 
 #include <inttypes.h>
 #include <libdeflate.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -88,16 +87,12 @@ static bool write_head(const nb_plan *plan, nb_byte_writer *file, nb_error *erro
                                            color_types[format.channels]};
     nb_put32_big(header, plan->texture.size.side[0]);
     nb_put32_big(header + 4, plan->texture.size.side[1]);
-    const uint32_t *side = plan->info.size.side;
-    char label[128];
-    int length =
-        snprintf(label, sizeof label, NB_LABEL_KEY "%csize=%ux%ux%u format=%s layout=%s%s", 0, side[0], side[1],
-                 side[2], nb_voxel_format_name(format), nb_choice_name(nb_layouts, (int)plan->sheet.layout),
-                 plan->reverses_frame_rows ? NB_LABEL_ROWS_UP : "");
+    char label[sizeof NB_LABEL_KEY + NB_LABEL_BYTES] = NB_LABEL_KEY;
+    size_t length = sizeof NB_LABEL_KEY + strlen(nb_label_format(plan->label, label + sizeof NB_LABEL_KEY));
     return nb_bytes_append(file, NB_PNG_MAGIC, NB_PNG_MAGIC_BYTES, error) &&
            write_chunk(file, "IHDR", header, sizeof header, error) &&
-           (!plan->output->options.srgb || write_chunk(file, "sRGB", &perceptual, 1, error)) &&
-           write_chunk(file, "tEXt", label, (size_t)length, error);
+           (!nb_is_tagged_srgb(plan) || write_chunk(file, "sRGB", &perceptual, 1, error)) &&
+           write_chunk(file, "tEXt", label, length, error);
 }
 
 static bool start_image(nb_encoder *encoder, nb_error *error) {

@@ -57,9 +57,9 @@ nb_bake_def nb_web_bake_def(void) {
     return def;
 }
 
-static void tell_info(nb_volume_info info) {
+static void tell_info(nb_volume_info info, nb_content content) {
     nb_page_info(info.width, info.height, info.depth, info.channels, nb_voxel_formats[info.format - NB_FORMAT_R8].name,
-                 info.tiling[0] | info.tiling[1] << 1 | info.tiling[2] << 2, info.is_vector);
+                 info.tiling[0] | info.tiling[1] << 1 | info.tiling[2] << 2, nb_choice_name(nb_contents, (int)content));
 }
 
 nb_preset *nb_web_open(const char *path, const char *text, const char *setting) {
@@ -77,7 +77,7 @@ nb_preset *nb_web_open(const char *path, const char *text, const char *setting) 
         nb_web_tell(&message);
     }
     if (nb_preset_is_valid(preset))
-        tell_info(nb_preset_info(preset));
+        tell_info(nb_preset_info(preset), nb_preset_content(preset));
     return preset;
 }
 
@@ -98,7 +98,7 @@ bool nb_web_bake(const nb_preset *preset, const char *field, uint32_t first, uin
     bool baked =
         def.voxels ? nb_bake(preset, &def) == NB_RESULT_OK : nb_web_fail(nb_result_text(NB_RESULT_OUT_OF_MEMORY));
     if (baked) {
-        tell_info(info);
+        tell_info(info, field ? NB_CONTENT_DATA : nb_preset_content(preset));
         nb_page_bytes("", def.voxels, info.bytes);
     }
     free(def.voxels);

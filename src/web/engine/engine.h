@@ -24,7 +24,7 @@ NB_IMPORT(progress) void nb_page_progress(double done);
 /* `tiling` has a bit for each axis. */
 NB_IMPORT(info)
 void nb_page_info(uint32_t width, uint32_t height, uint32_t depth, int channels, const char *format, int tiling,
-                  bool is_vector);
+                  const char *content);
 /* Baked voxels have the path "". */
 NB_IMPORT(bytes) void nb_page_bytes(const char *path, const void *bytes, size_t size);
 

@@ -45,9 +45,8 @@ export function showAbout(article, { name, preset, settings, errors, warnings, v
   part(".facts").hidden = part(".histogram").hidden = !volume;
   part(".shrunk").hidden = !volume || describeSize(volume.size) === describeSize(volume.fullSize);
   if (!volume) return;
-  const facts = `${describeSize(volume.fullSize)} · ${volume.format}`;
-  // Most volume files do not say how they tile.
-  part(".facts").textContent = preset === null ? facts : `${facts} · ${describeTiling(volume)}`;
+  const facts = [describeSize(volume.fullSize), volume.format, volume.content, describeTiling(volume)];
+  part(".facts").textContent = facts.filter((fact) => fact !== "data").join(" · ");
   part(".shrunk").textContent =
     `Shrunk to ${describeSize(volume.size)} to fit the page, so fine detail is averaged away. ` +
     "The histogram is of the whole volume.";

@@ -1,6 +1,6 @@
 // The controls and their keys. All pictures share them, and so play in step; new data leaves them as they are.
 import { find } from "#page/dom.js";
-import { AXES, CHANNELS, openingThreshold } from "#page/voxels.js";
+import { AXES, CHANNELS, openingChannels, openingThreshold } from "#page/voxels.js";
 
 /** @import { Volume } from "#page/voxels.js" */
 
@@ -35,6 +35,8 @@ export class Controls {
     this.sides = /** @type {number[]} */ ([]);
     /** What the threshold is chosen for, until the user moves it. */
     this.thresholdFor = /** @type {Volume[] | null} */ ([]);
+    /** The channels that the last volumes would open on. The user's choice holds until those change. */
+    this.openedOn = "";
     this.focusedByPointer = false;
     this.channelSwitches = [...CHANNELS].map((key) => this.input(`[data-key="${key}"]`));
     this.playButton = find(document, "#play", HTMLElement);
@@ -101,9 +103,13 @@ export class Controls {
   fit(volumes) {
     const channels = Math.max(1, ...volumes.map((volume) => volume.channels.length));
     find(document, "#channels", HTMLElement).hidden = channels === 1;
-    if (this.channelSwitches[3].disabled || !this.sides.length)
-      this.channelSwitches[3].checked = volumes.some((volume) => volume.opacity);
-    this.channelSwitches.forEach((input, channel) => (input.disabled = channel >= channels));
+    const opening = [...CHANNELS].map((_, channel) => volumes.some((volume) => openingChannels(volume)[channel]));
+    const isOtherKind = !this.sides.length || opening.join() !== this.openedOn;
+    this.openedOn = opening.join();
+    this.channelSwitches.forEach((input, channel) => {
+      if (isOtherKind) input.checked = opening[channel];
+      input.disabled = channel >= channels;
+    });
     if (!volumes.length) return;
     const first = !this.sides.length;
     this.sides = [0, 1, 2].map((axis) => Math.max(...volumes.map((volume) => volume.size[axis])));
@@ -123,7 +129,6 @@ export class Controls {
   reset() {
     this.sides = [];
     this.thresholdFor = [];
-    for (const input of this.channelSwitches) input.checked = true;
   }
 
   /** @param {string} view */

@@ -57,7 +57,9 @@ function show({ entries }) {
     showAbout(cards[index].article, entry);
     cards[index].picture.show(entry.volume && makeVolume(entry.volume, decodeBase64(entry.volume.voxels)));
   });
-  controls.fit(cards.flatMap(({ picture }) => picture.volume ?? []));
+  const volumes = cards.flatMap(({ picture }) => picture.volume ?? []);
+  if (!controls.sides.length && volumes.length && volumes.every(({ content }) => content === "normal")) controls.show("lit");
+  controls.fit(volumes);
   controls.refresh();
   arrange();
   controls.changed();

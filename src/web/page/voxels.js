@@ -15,7 +15,10 @@
  * @property {string} format
  * @property {keyof typeof SAMPLE_READERS} sample
  * @property {boolean[]} tile
- * @property {boolean} vector
+ * @property {"data" | "color" | "normal" | "vector"} content
+ * @property {boolean} vector Whether it is a normal or a vector, whose floats run from -1 to 1.
+ * @property {boolean} [linear] Whether a colour is stored as linear light.
+ * @property {boolean} [premultiplied]
  * @property {boolean} opacity Whether the fourth channel is one.
  * @property {ChannelSummary[]} channels
  *
@@ -31,7 +34,7 @@
  * @typedef {{ entries: Entry[], watch: WatchData | null }} PageData
  *
  * @typedef {object} Samples
- * @property {Uint8Array} bytes Every sample in 8 bits, for showing.
+ * @property {Uint8Array} bytes Every sample in 8 bits, for showing. A colour is straight sRGB.
  * @property {(index: number) => number} stored One sample as the volume's format holds it.
  *
  * @typedef {VolumeData & Samples} Volume
@@ -63,23 +66,44 @@ export function decodeBase64(base64) {
   return bytes;
 }
 
+/** @param {number} value */
+const toLight = (value) => (value > 0.04045 ? ((value + 0.055) / 1.055) ** 2.4 : value / 12.92);
+/** @param {number} light */
+const toSrgb = (light) => (light > 0.0031308 ? 1.055 * light ** (1 / 2.4) - 0.055 : light * 12.92);
+
 /**
- * Every sample in 8 bits, as an 8-bit format would store it.
- * @param {Pick<VolumeData, "size" | "sample" | "vector">} data
+ * Every sample as a PNG of 8 bits would store it. The views multiply by alpha, so this divides what has been already.
+ * @param {Pick<VolumeData, "size" | "sample" | "content" | "vector" | "linear" | "premultiplied">} data
  * @param {number} channelCount
  * @param {Uint8Array} raw
  */
-export function toBytes({ size, sample, vector }, channelCount, raw) {
-  if (sample === "unorm8") return raw;
+export function toBytes({ size, sample, content, vector, linear, premultiplied }, channelCount, raw) {
+  if (sample === "unorm8" && !premultiplied) return raw;
   const view = new DataView(raw.buffer);
   const { max, read } = SAMPLE_READERS[sample];
-  const signed = vector && max === 1;
+  const inLight = linear || (premultiplied && content === "color");
   const bytes = new Uint8Array(size[0] * size[1] * size[2] * channelCount);
   for (let i = 0; i < bytes.length; i++) {
-    const value = read(view, i) / max;
-    bytes[i] = Math.min(Math.max(signed ? 0.5 + 0.5 * value : value, 0), 1) * 255 + 0.5;
+    const channel = i % channelCount;
+    let value = read(view, i) / max;
+    if (channel < 3) {
+      if (vector && max === 1) value = 0.5 + 0.5 * value;
+      if (inLight && !linear) value = toLight(value);
+      if (premultiplied) value = value && (value * max) / read(view, i - channel + 3);
+      if (inLight) value = toSrgb(value);
+    }
+    bytes[i] = Math.min(Math.max(value, 0), 1) * 255 + 0.5;
   }
   return bytes;
+}
+
+/**
+ * The channels that a volume opens on. Those of data are separate masks, and the first stands for them.
+ * @param {VolumeData} volume
+ */
+export function openingChannels({ content, opacity }) {
+  const together = opacity || content !== "data";
+  return [true, together, together, opacity];
 }
 
 /**

@@ -140,7 +140,7 @@ export class Engine implements Jobs {
         channels: number,
         format: Pointer,
         tiling: number,
-        vector: number,
+        content: Pointer,
       ): void => {
         const tile = [1, 2, 4].map((bit) => (tiling & bit) !== 0);
         const info: Info = {
@@ -148,7 +148,7 @@ export class Engine implements Jobs {
           channels,
           format: this.text(format),
           tile,
-          vector: vector !== 0,
+          content: this.text(content) as Info["content"],
         };
         this.told.info = info;
       },

@@ -19,7 +19,7 @@ export interface Info {
   channels: number;
   format: string;
   tile: boolean[];
-  vector: boolean;
+  content: VolumeData["content"];
 }
 
 export interface Subject {

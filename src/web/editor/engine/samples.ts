@@ -8,6 +8,8 @@ type Sample = VolumeData["sample"];
 
 const SAMPLES: Record<string, Sample> = { 8: "unorm8", 16: "unorm16", "16f": "float16", "32f": "float32" };
 
+const isDirection = ({ content }: Info): boolean => content === "normal" || content === "vector";
+
 /** The bytes of one voxel in a format such as "rgba16f". */
 export function voxelBytes(format: string): number {
   return (format.search(/\d/) * parseInt(format.replace(/\D+/, ""))) / 8;
@@ -23,7 +25,7 @@ function withoutPadding(stored: Uint8Array<ArrayBuffer>, { size, format, channel
 }
 
 function summarize(info: Info, sample: Sample, raw: Uint8Array, bytes: Uint8Array, channel: number): ChannelSummary {
-  const { channels, vector } = info;
+  const [channels, vector] = [info.channels, isDirection(info) && channel < 3];
   const counts = new Uint32Array(256);
   for (let i = channel; i < bytes.length; i += channels) counts[bytes[i]]++;
 
@@ -49,10 +51,11 @@ export function unpack(
   info: Info,
   fullSize: number[],
 ): Pick<Baked, "data" | "raw" | "bytes"> {
-  const { size, format, tile, vector } = info;
+  const { size, format, tile, content } = info;
+  const vector = isDirection(info);
   const sample = SAMPLES[format.replace(/\D+/, "")];
   const raw = withoutPadding(stored, info);
-  const bytes = toBytes({ size, sample, vector }, info.channels, raw);
+  const bytes = toBytes({ size, sample, content, vector }, info.channels, raw);
   const channels = Array.from({ length: info.channels }, (_, channel) => summarize(info, sample, raw, bytes, channel));
-  return { data: { size, fullSize, format, sample, tile, vector, opacity: false, channels }, raw, bytes };
+  return { data: { size, fullSize, format, sample, tile, content, vector, opacity: false, channels }, raw, bytes };
 }

@@ -25,24 +25,34 @@ const baker = new Baker();
 /** By container. They last while the same work is open. */
 let remembered = { id: "", extension: "ktx2", changed: {} as Record<string, Options | undefined> };
 
+/** Three defaults follow from the volume or the container. */
+function fallbackOf(row: Key, extension: string): Json | undefined {
+  const { info } = report.value;
+  if (row.name === "srgb") return info?.content === "color";
+  if (row.name === "flip-y") return extension === "asset";
+  return row.name === "as" && info?.size[2] === 1 ? "2d" : row.fallback;
+}
+
 function Option({
   row,
+  fallback,
   value,
   set,
 }: {
   row: Key;
+  fallback: Json | undefined;
   value: Json | undefined;
   set: (value: Json | undefined) => void;
 }): JSX.Element {
   const [label, options] = [titled(row.name).replace("Srgb", "sRGB"), optionsOf(row.forms)];
-  if (row.fallback === undefined) options.unshift({ type: "option", value: "automatic", help: "" });
-  const choose = (next: Json): void => set(next === (row.fallback ?? "automatic") ? undefined : next);
+  if (fallback === undefined) options.unshift({ type: "option", value: "automatic", help: "" });
+  const choose = (next: Json): void => set(next === (fallback ?? "automatic") ? undefined : next);
   return (
     <div class="control">
       <label class="line">
         <span class="name">{label}</span>
         {formOf(row.forms, "boolean") ? (
-          <Toggle label={label} value={value} set={choose} />
+          <Toggle label={label} value={value ?? fallback} set={choose} />
         ) : formOf(row.forms, "number") ? (
           <input
             type="number"
@@ -52,7 +62,7 @@ function Option({
             onInput={({ currentTarget }) => set(currentTarget.valueAsNumber || undefined)}
           />
         ) : (
-          <Choice label={label} options={options} value={value ?? row.fallback ?? "automatic"} set={choose} />
+          <Choice label={label} options={options} value={value ?? fallback ?? "automatic"} set={choose} />
         )}
       </label>
       <p class="help">{row.help.replaceAll("`", "")}</p>
@@ -151,7 +161,7 @@ export function ExportDialog({ onClose }: { onClose: () => void }): JSX.Element 
         <p class="help">{CONTAINERS.find((container) => container.extension === extension)?.help}</p>
         <div class="options">
           {keys.map((row) => (
-            <Option key={row.name} row={row} value={chosen[row.name]} set={(value) => setOption(row.name, value)} />
+            <Option key={row.name} row={row} fallback={fallbackOf(row, extension)} value={chosen[row.name]} set={(value) => setOption(row.name, value)} />
           ))}
         </div>
       </div>

@@ -32,7 +32,7 @@ function hasOpacity(root: Layer | undefined): boolean {
 }
 
 export function volumeOf({ data, raw, bytes }: Baked, subject: Subject): Volume {
-  const opacity = data.channels.length === 4 && hasOpacity(outlineOf(subject.project));
+  const opacity = data.channels.length === 4 && (data.content === "color" || hasOpacity(outlineOf(subject.project)));
   return makeVolume({ ...data, opacity }, raw, bytes);
 }
 

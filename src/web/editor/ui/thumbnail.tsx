@@ -2,7 +2,7 @@
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { Slices } from "#page/slices.js";
-import { shownChannels } from "#page/voxels.js";
+import { openingChannels, shownChannels } from "#page/voxels.js";
 import type { Volume } from "#page/voxels.js";
 import type { Project } from "../document/project.ts";
 import type { Baked } from "../engine/jobs.ts";
@@ -25,9 +25,7 @@ const LOOP_MILLISECONDS = 4000;
 
 function paint(canvas: HTMLCanvasElement, volume: Volume, phase: number): void {
   const slices = new Slices(volume, 2);
-  // Channels that are neither a colour nor a vector are separate masks, and the first stands for them.
-  const isOne = volume.opacity || volume.vector;
-  const image = slices.image(slices.indexAt(phase), shownChannels(volume, [true, isOne, isOne, volume.opacity]));
+  const image = slices.image(slices.indexAt(phase), shownChannels(volume, openingChannels(volume)));
   Object.assign(canvas, { width: image.width, height: image.height });
   canvas.getContext("2d")?.putImageData(image, 0, 0);
 }
