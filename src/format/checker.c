@@ -1,6 +1,6 @@
 /* --check: an encoder that reads the file which a writer would replace, and compares what the two hold. */
 #include "format/detect.h"
-#include "format/plan.h"
+#include "format/file_plan.h"
 #include "format/sidecar.h"
 #include "format/writer.h"
 
@@ -35,7 +35,7 @@ static bool report_if_missing(void *context, const char *path, nb_error *error) 
 
 /* All that a file says besides its voxels, in words that serve to compare and to explain. An image is described by the
  * volume that it shows, and only its sidecar tells the kind of texture. */
-static bool describe(const nb_texture *texture, nb_label label, const nb_reader_info *about, const nb_container *container,
+static bool describe(const nb_texture *texture, const nb_reader_info *about, const nb_container *container,
                      nb_text *text, nb_error *error) {
     static const char *const kinds[] = {[NB_TEXTURE_3D] = "", [NB_TEXTURE_2D] = ", 2D", [NB_TEXTURE_ARRAY] = ", array"};
     const uint32_t *side = container->is_image ? about->info.size.side : texture->size.side;
@@ -50,20 +50,13 @@ static bool describe(const nb_texture *texture, nb_label label, const nb_reader_
         nb_text_printf(text, ", %s", about->compression);
     if (!container->is_image && !nb_extent_equal(about->info.size, texture->size))
         nb_text_printf(text, ", %u frames", about->info.size.side[2]);
-    if (label.layout == NB_LAYOUT_SLICES)
-        nb_text_printf(text, ", one of %u frames", label.size.side[2]);
     if (about->columns > 1)
         nb_text_printf(text, ", %u columns", about->columns);
-    if (label.rows_go_up || texture->y_goes_up)
+    if (about->rows_go_up || texture->y_goes_up)
         nb_text_add(text, ", from the bottom row up");
     for (int axis = 0; axis < 3; axis++)
         if (texture->clamps[axis])
             nb_text_printf(text, ", clamped in %c", 'x' + axis);
-    char words[NB_LABEL_BYTES];
-    label.size = (nb_extent){{0}};
-    label.layout = NB_LAYOUT_AUTO;
-    if (*nb_label_format(label, words))
-        nb_text_printf(text, ", %s", words);
     return nb_text_check(text, error);
 }
 
@@ -75,18 +68,30 @@ static bool compare_headers(const checker *self, nb_error *error) {
         .container = plan->container->extension + 1,
         .compression = nb_choice_name(nb_compressions, (int)plan->output->options.compress),
         .columns = plan->sheet.columns,
+        .rows_go_up = plan->reverses_frame_rows,
     };
     if (plan->sheet.layout == NB_LAYOUT_SLICES)
         planned.info.size.side[2] = 1;
     nb_text found = {0}, wanted = {0};
     bool same =
-        describe(&decoder->texture, decoder->label, &decoder->about, plan->container, &found, error) &&
-        describe(&plan->texture, plan->label, &planned, plan->container, &wanted, error) &&
+        describe(&decoder->texture, &decoder->about, plan->container, &found, error) &&
+        describe(&plan->texture, &planned, plan->container, &wanted, error) &&
         (strcmp(found.bytes, wanted.bytes) == 0 || nb_fail(error, NB_DIFFERENT, "%s: differs: it is (%s), not (%s)",
                                                            decoder->path, found.bytes, wanted.bytes));
     nb_text_free(&found);
     nb_text_free(&wanted);
     return same;
+}
+
+/* The voxels can still be compared after this, which tells the user whether only the label is stale. A PNG's layout
+ * counts only by its columns. */
+static void compare_labels(const checker *self) {
+    char found[NB_LABEL_BYTES], wanted[NB_LABEL_BYTES];
+    nb_label label = self->decoder.label;
+    label.layout = label.layout ? self->plan->label.layout : NB_LAYOUT_AUTO;
+    if (strcmp(nb_label_format(label, found), nb_label_format(self->plan->label, wanted)) != 0)
+        nb_report(self->differences, (nb_place){0}, NB_DIFFERENT, "%s: differs in its label: it is \"%s\", not \"%s\"",
+                  self->decoder.path, found, wanted);
 }
 
 /* A missing file has been reported already. */
@@ -95,7 +100,10 @@ static bool open_file(checker *self, const char *path, nb_error *error) {
     if (self->files->kind_of(self->files, path) != NB_PATH_FILE)
         return true;
     self->decoder = (nb_decoder){.files = self->files, .path = path};
-    return report_unless(nb_decoder_open(&self->decoder, error) && compare_headers(self, error), self, error);
+    bool same = nb_decoder_open(&self->decoder, error) && compare_headers(self, error);
+    if (same)
+        compare_labels(self);
+    return report_unless(same, self, error);
 }
 
 static bool compare_rows(checker *self, nb_rows rows, const uint8_t *bytes, nb_error *error) {

@@ -1,4 +1,4 @@
-/* Each container's writer, for the table in plan.c, and its reader, for the table in detect.c. */
+/* Each container's writer, for the table in file_plan.c, and its reader, for the table in detect.c. */
 #ifndef NB_FORMAT_CONTAINERS_H
 #define NB_FORMAT_CONTAINERS_H
 

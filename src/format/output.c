@@ -3,7 +3,7 @@
 #include "base/path.h"
 #include "format/bc_encode/encode.h"
 #include "format/containers.h"
-#include "format/plan.h"
+#include "format/file_plan.h"
 #include "format/sidecar.h"
 
 #include <stdlib.h>

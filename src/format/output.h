@@ -18,9 +18,6 @@ unsigned nb_output_override(nb_output *output, const nb_output_options *flags);
 unsigned nb_output_inherit(nb_output *output, const nb_output_options *flags, const struct nb_decoder *original,
                            const nb_volume_spec *info);
 
-/* The volume as an output with these options takes it: `srgb` makes a colour of data, or data of a colour. */
-nb_volume_spec nb_output_content(const nb_output_options *options, nb_volume_spec info);
-
 /* Reports all that keeps this volume from being written so (an unknown extension, an option that the container lacks,
  * too few channels, columns that do not divide the depth) as NB_INVALID, and warns of what engines will not like.
  * `files` is only asked whether a path without an extension is a device or a pipe, which takes KTX2. The functions

@@ -1,6 +1,6 @@
 #include "format/writer.h"
 
-#include "format/plan.h"
+#include "format/file_plan.h"
 #include "format/sidecar.h"
 
 bool nb_writer_needs_floats(const nb_output *output, const nb_volume_spec *info) {

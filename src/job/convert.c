@@ -1,7 +1,7 @@
 #include "job/convert.h"
 
 #include "base/path.h"
-#include "format/output.h"
+#include "format/file_plan.h"
 #include "job/sweep.h"
 
 /* The filter must know what the outputs will make of the volume, so that it premultiplies first and averages light. */

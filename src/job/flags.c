@@ -1,7 +1,7 @@
 #include "job/flags.h"
 
 #include "base/checked.h"
-#include "format/plan.h"
+#include "format/file_plan.h"
 
 #include <string.h>
 

@@ -44,7 +44,7 @@ bool nb_check_not_preset(const char *path, nb_error *error) {
     bool is_preset = is_preset_text(text + nb_bom_length(text, strlen(text)));
     free(text);
     return !is_preset ||
-           nb_fail(error, NB_USAGE, "%s: writing this file would replace a preset; choose another name, or delete it first", path);
+           nb_fail(error, NB_USAGE, "%s would replace an input, since it holds a preset; choose another name, or delete it first", path);
 }
 
 bool nb_list_inputs(const nb_job_context *context, nb_strings *identities, nb_error *error) {

@@ -35,8 +35,8 @@ static nb_staging make_staging(void) {
 static bool check_flag_path(const char *flag, const char *path, nb_error *error) {
     if (is_standard_output(path) || !path || nb_check_not_preset(path, error))
         return true;
-    nb_error_prefix(error, flag);
-    return false;
+    nb_error reason = *error;
+    return nb_fail(error, reason.status, "%s %.2000s", flag, reason.message);
 }
 
 bool nb_run_start(nb_run *run, const nb_run_def *def, nb_run_listener listener, nb_error *error) {

@@ -1,5 +1,5 @@
 /* Editing a sidecar that exists. Whatever it held, a second edit must change nothing, or --check could never pass. */
-#include "format/plan.h"
+#include "format/file_plan.h"
 #include "format/sidecar.h"
 
 #include <stdlib.h>

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from support import PRESETS, bake, blocks, read_raw, run, write_json
+from support import PRESETS, bake, blocks, isas, read_raw, run, write_json
 from support.containers import (
     TEXTURES,
     box_filter,
@@ -41,8 +41,13 @@ def decode(level, name):
 
 
 def round_trip(folder, voxels, name):
-    convert(folder, voxels, "v.dds", "--format", name)
-    return decode(read_levels(folder / "v.dds")[0], name)
+    convert(folder, voxels, "v.ktx2", "--format", name)
+    return decode(read_levels(folder / "v.ktx2")[0], name)
+
+
+def holders(size):
+    """The files that take blocks at this width and height."""
+    return TEXTURES if size[0] % 4 == size[1] % 4 == 0 else "v.ktx2 v.ktx"
 
 
 def psnr(a, b):
@@ -67,14 +72,14 @@ def test_quality_on_the_shipped_presets(tmp_path, path):
         assert psnr(round_trip(tmp_path, part, name), part) >= least, name
 
 
-@pytest.mark.parametrize("size", [(1, 1, 1), (13, 6, 5), (3, 17, 40)])
+@pytest.mark.parametrize("size", [(1, 1, 1), (13, 6, 5), (3, 17, 40), (12, 20, 5)])
 @pytest.mark.parametrize("kind", ["3d", "array"])
 @pytest.mark.parametrize("name", CHANNELS)
 def test_every_container_holds_every_level_at_any_size(tmp_path, name, kind, size):
     voxels, flags = slopes(size, CHANNELS[name]), ["--format", name, "--as", kind, "--mips", "--sidecar=unity"]
-    convert(tmp_path, voxels, TEXTURES, *flags, "--compress=zstd")
-    convert(tmp_path, voxels, TEXTURES, *flags, "--compress=zstd", "--check")
-    chains = [read_levels(tmp_path / file) for file in TEXTURES.split()]
+    convert(tmp_path, voxels, holders(size), *flags, "--compress=zstd", "--flip-y=false")
+    convert(tmp_path, voxels, holders(size), *flags, "--compress=zstd", "--flip-y=false", "--check")
+    chains = [read_levels(tmp_path / file) for file in holders(size).split()]
     assert len(chains[0]) == max(size if kind == "3d" else size[:2]).bit_length()
     for first, *others in zip(*chains, strict=True):
         assert all(same_bits(first, other) for other in others)
@@ -82,18 +87,19 @@ def test_every_container_holds_every_level_at_any_size(tmp_path, name, kind, siz
         voxels = box_filter(voxels) if kind == "3d" else np.concatenate([box_filter(one[None]) for one in voxels])
 
 
-@pytest.mark.parametrize("flip", [[], ["--flip-y"]])
+@pytest.mark.parametrize("flip", [["--flip-y=false"], ["--flip-y"]])
 @pytest.mark.parametrize("size, columns", [((8, 8, 6), 3), ((6, 10, 10), 2), ((5, 3, 7), 1), ((4, 4, 3), 1)])
 @pytest.mark.parametrize("name", CHANNELS)
 def test_a_flipbook_is_its_whole_picture_compressed(tmp_path, name, size, columns, flip):
     voxels, flags = random_volume(blocks.PLAIN[name], size), ["--as=2d", f"--columns={columns}", "--mips", *flip]
     convert(tmp_path, voxels, "plain.dds", *flags)
-    convert(tmp_path, voxels, "book.ktx2 book.ktx book.dds book.asset", "--format", name, *flags)
-    convert(tmp_path, voxels, "book.ktx2 book.ktx book.dds book.asset", "--format", name, *flags, "--check")
-    chains = [read_levels(tmp_path / f"book.{extension}") for extension in ("ktx2", "ktx", "dds", "asset")]
+    files = holders((size[0] * columns, size[1] * size[2] // columns))
+    convert(tmp_path, voxels, files, "--format", name, *flags)
+    convert(tmp_path, voxels, files, "--format", name, *flags, "--check")
+    chains = [read_levels(tmp_path / file) for file in files.split()]
     for picture, *levels in zip(read_levels(tmp_path / "plain.dds"), *chains, strict=True):
-        convert(tmp_path, picture, "v.dds", "--format", name)
-        assert all(same_bits(level, read_levels(tmp_path / "v.dds")[0]) for level in levels)
+        convert(tmp_path, picture, "one.ktx2", "--format", name)
+        assert all(same_bits(level, read_levels(tmp_path / "one.ktx2")[0]) for level in levels)
 
 
 @pytest.mark.parametrize("name", CHANNELS)
@@ -101,7 +107,7 @@ def test_a_black_frame_stays_black_beside_a_white_one_in_the_same_block(tmp_path
     shades = np.array([0, 255, 0, 255, 0, 255], "u1").reshape(6, 1, 1, 1)
     convert(tmp_path, np.tile(shades, (1, 8, 8, 1)), "v.dds", "--format", name, "--as=2d", "--columns=3", "--mips")
     levels = read_levels(tmp_path / "v.dds")
-    assert len(levels) == 4
+    assert len(levels) == 5
     for side, level in zip((8, 4, 2, 1), levels):
         picture = decode(level, name)[0, : 2 * side, : 3 * side]
         assert (picture[..., : 3 if name == "bc7" else 1] == sheet(np.tile(shades, (1, side, side, 1)), 3)).all()
@@ -127,6 +133,28 @@ def test_the_thinnest_volumes(tmp_path, size):
     assert np.array_equal(round_trip(tmp_path, voxels, "bc4")[:, : size[1], : size[0]], voxels)
 
 
+@pytest.mark.parametrize("name", CHANNELS)
+def test_blocks_are_equal_on_every_instruction_set(tmp_path, name):
+    channels = [{"noise": "perlin", "frequency": 3 + i, "levels": [0.3, 0.7]} for i in range(CHANNELS[name])]
+    preset = write_json(tmp_path / "p.json", {"size": [68, 44, 6], "channels": channels})
+    files = set()
+    for threads, isa in enumerate(isas(), 1):
+        run("bake", preset, "-o", tmp_path / "v.dds", "--format", name, "--mips", "--isa", isa, "-j", threads)
+        files.add((tmp_path / "v.dds").read_bytes())
+    assert len(files) == 1
+
+
+@pytest.mark.parametrize(
+    "size, advice", [((30, 8, 2), "a width of 28 or 32\n"), ((2, 9, 2), "a width of 4, and a height of 8 or 12\n")]
+)
+def test_a_side_that_is_no_multiple_of_4(tmp_path, size, advice):
+    voxels = random_volume("r8", size)
+    for name in ("v.dds", "v.asset"):
+        assert advice in convert(tmp_path, voxels, name, "--format=bc4", status=3).stderr
+        assert not (tmp_path / name).exists()
+    assert convert(tmp_path, voxels, "v.ktx v.ktx2", "--format=bc4").stderr.count("[block-size]") == 2
+
+
 def test_bc4_is_exact_where_a_ramp_can_be(tmp_path):
     flat = np.arange(256).repeat(16).reshape(256, 4, 4, 1)
     seven = np.resize(10 + 30 * np.arange(8), (1, 4, 4, 1))
@@ -148,7 +176,7 @@ def test_every_mode_of_bc7_is_used_and_decodes_near_its_voxels(tmp_path):
     voxels[2:, ..., 3] = 255
     voxels[3, :32, :, 1:3] = voxels[3, :32, :, :1]
     errors = round_trip(tmp_path, voxels, "bc7").astype(int) - voxels
-    first_bytes = read_levels(tmp_path / "v.dds")[0][..., 0]
+    first_bytes = read_levels(tmp_path / "v.ktx2")[0][..., 0]
     assert set((first_bytes & -first_bytes).flat) == {1 << mode for mode in range(8)}
     assert np.abs(errors).max() < 48
 
@@ -201,10 +229,10 @@ def test_bc5_holds_the_x_and_y_of_a_normal_map(tmp_path):
     ],
 )
 def test_headers_follow_their_specifications(tmp_path, name, srgb, code, model, samples):
-    convert(tmp_path, random_volume("r8", (7, 9, 3)), TEXTURES, "--format", name, "--mips", *["--srgb"] * srgb)
+    convert(tmp_path, random_volume("r8", (8, 12, 3)), TEXTURES, "--format", name, "--mips", *["--srgb"] * srgb)
     block_bytes = 8 if name == "bc4" else 16
     header, _ = read_ktx2(tmp_path / "v.ktx2")
-    assert (header["format"], header["type_size"], header["width"], header["height"]) == (code, 1, 7, 9)
+    assert (header["format"], header["type_size"], header["width"], header["height"]) == (code, 1, 8, 12)
     size = 24 + 16 * len(samples)
     expected = struct.pack("<2I2H16B", size + 4, 0, 2, size, model, 1, 1 + srgb, 0, 3, 3, 0, 0, block_bytes, *[0] * 7)
     assert header["descriptor"] == expected + b"".join(
@@ -224,11 +252,11 @@ def test_headers_follow_their_specifications(tmp_path, name, srgb, code, model, 
 
 
 def test_check_finds_a_changed_block_and_another_format(tmp_path):
-    voxels = random_volume("r8", (10, 7, 4)).copy()
-    convert(tmp_path, voxels, TEXTURES, "--format=bc4")
+    voxels = random_volume("r8", (12, 8, 4)).copy()
+    convert(tmp_path, voxels, TEXTURES, "--format=bc4", "--flip-y=false")
     assert "bc4), not (" in convert(tmp_path, voxels, "v.dds", "--check", status=1).stderr
     voxels[2, 6, 5] ^= 128
-    message = convert(tmp_path, voxels, TEXTURES, "--format=bc4", "--check", status=1).stderr
+    message = convert(tmp_path, voxels, TEXTURES, "--format=bc4", "--flip-y=false", "--check", status=1).stderr
     assert message.count("differs, first in the block that starts at voxel (4, 4, 2) of level 0") == 4
 
 

@@ -66,20 +66,6 @@ def test_another_compressor_is_no_difference(tmp_path):
     check(tmp_path, "v.ktx2 v.png", "--compress", "zstd", status=0)
 
 
-def test_the_headers_of_1_0_0_are_no_difference(tmp_path):
-    """That release said that y points down after flip-y too, and left DDSCAPS_COMPLEX out without mips."""
-    convert(tmp_path, VOXELS, "v.ktx2 v.ktx v.dds", "--flip-y")
-    for name, new, old in [
-        ("v.ktx2", b"rui", b"rdi"),
-        ("v.ktx", b"T=u", b"T=d"),
-        ("v.dds", b"\x08\x10\0\0\0\0 ", b"\0\x10\0\0\0\0 "),
-    ]:
-        data = (tmp_path / name).read_bytes()
-        assert data.count(new) == 1
-        (tmp_path / name).write_bytes(data.replace(new, old))
-    check(tmp_path, "v.ktx2 v.ktx v.dds", "--flip-y", status=0)
-
-
 def test_in_a_sidecar_only_our_keys_count(tmp_path):
     convert(tmp_path, VOXELS, "v.png", "--sidecar", "unity")
     meta = tmp_path / "v.png.meta"

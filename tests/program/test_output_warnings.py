@@ -53,8 +53,9 @@ def test_what_counts_is_the_values_that_reach_the_file(tmp_path, preset, is_lost
 
 def test_signed_vectors_converted_to_8_bits(tmp_path):
     run("bake", write_json(tmp_path / "p.json", {**NOISE, "vector": "curl", "format": "rgba16f"}), "-o", "a.raw")
+    write_raw(tmp_path / "a.raw", read_raw("a.raw"))  # as another tool would, without a label
     (told,) = run("convert", "a.raw", "-o", "b.png", "-o", "b.ktx2").stderr.splitlines()
-    assert "b.png: the values run from -" in told and "bake this output from their preset" in told
+    assert "b.png: the values run from -" in told and "--content vector" in told
     assert run("convert", "a.raw", "-o", "b.raw", "--format", "rgba8", "--no-warn", "lost-values").stderr == ""
     expected = np.floor(read_raw(tmp_path / "a.raw").astype(float).clip(0, 1) * 255 + 0.5)
     assert np.array_equal(read_raw(tmp_path / "b.raw"), expected)

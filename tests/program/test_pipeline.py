@@ -102,10 +102,10 @@ def test_stale_output_of_a_failed_preset_is_not_baked_into_another(tmp_path, fai
     assert snapshot(tmp_path / "out") == before
 
 
-def test_output_may_be_an_input():
+def test_a_typed_output_may_be_an_input():
     run("bake", preset("a"))
     first = read_raw("out/a.raw")
-    run("bake", reader("a", "a"))
+    run("bake", reader("a", "a"), "-o", "out/a.raw")
     assert np.array_equal(read_raw("out/a.raw"), 255 - first)
     run("convert", "out/a.raw", "-o", "out/a.raw", "--flip-y")
     assert np.array_equal(read_raw("out/a.raw"), 255 - first[:, ::-1])

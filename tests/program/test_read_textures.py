@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from support import SAMPLES, blocks, foreign, needs_samples, run, write_json
-from support.containers import READERS, convert, random_volume, read_levels, same_bits
+from support.containers import READERS, convert, random_volume, same_bits
 from support.reading import read, refusal, saved
 
 VOXELS = random_volume("rgba8", (8, 4, 6))
@@ -69,14 +69,12 @@ def test_the_compressed_samples_are_read_as_pillow_reads_them(tmp_path):
 def test_our_arrays_and_flipbooks_come_back_as_volumes(tmp_path, extension, kind, flip):
     flags = ["--mips", "--compress=zstd", "--as", *kind.split(), *flip]
     convert(tmp_path, VOXELS, f"v{extension}", *flags)
-    expected = VOXELS[:, ::-1] if flip else VOXELS
-    if flip and extension == ".dds" and kind not in ("array", "2d --layout strip"):  # these have no label
-        expected = read_levels(tmp_path / "v.dds")[0]
+    expected = VOXELS[:, ::-1] if flip and extension != ".asset" else VOXELS
     assert same_bits(read(tmp_path / f"v{extension}"), expected)
     convert(tmp_path, VOXELS, f"v{extension}", "--check", *flags)
 
 
-@pytest.mark.parametrize("extension", [".ktx2", ".ktx", ".asset"])
+@pytest.mark.parametrize("extension", READERS)
 def test_a_compressed_flipbook_that_was_turned_over_comes_back_in_order(tmp_path, extension):
     for name, kind in (("volume", "3d"), ("flipbook", "2d")):
         convert(tmp_path, VOXELS, f"{name}{extension}", "--format=bc7", "--flip-y", "--as", kind)
@@ -86,7 +84,7 @@ def test_a_compressed_flipbook_that_was_turned_over_comes_back_in_order(tmp_path
 def test_a_flipbook_asset_keeps_its_label_with_windows_line_ends(tmp_path):
     convert(tmp_path, VOXELS, "v.asset", "--as=2d", "--flip-y")
     path = saved(tmp_path / "v.asset", (tmp_path / "v.asset").read_bytes().replace(b"\n", b"\r\n"))
-    assert same_bits(read(path), VOXELS[:, ::-1])
+    assert same_bits(read(path), VOXELS)
 
 
 @pytest.mark.parametrize("value", ["1.0.0", "", 3, {"size": 2}])
@@ -153,11 +151,9 @@ def test_a_blend_of_premultiplied_colour_stays_so(tmp_path, layers, is_marked):
         assert same_bits(read(tmp_path / "again.ktx2"), read(tmp_path / "once.ktx2"))
 
 
-@pytest.mark.parametrize("name", ["v.ktx2", "v.dds"])
-def test_check_passes_a_copy_without_its_inputs_premultiplied_mark(tmp_path, name):
-    """Release 1.0.0 wrote such copies."""
+@pytest.mark.parametrize("extension", [*READERS, ".raw", ".png"])
+def test_check_fails_a_copy_without_its_inputs_premultiplied_mark(tmp_path, extension):
     convert(tmp_path, VOXELS, "marked.ktx2", "--premultiply")
-    convert(tmp_path, read(tmp_path / "marked.ktx2"), name)
-    check = ["convert", "marked.ktx2", "-o", name, "--check"]
-    run(*check, cwd=tmp_path)
-    assert "premultiplied" in run(*check, "--premultiply", cwd=tmp_path, status=1).stderr
+    convert(tmp_path, read(tmp_path / "marked.ktx2"), f"v{extension}")
+    check = ["convert", "marked.ktx2", "-o", f"v{extension}", "--check"]
+    assert "premultiplied" in run(*check, cwd=tmp_path, status=1).stderr

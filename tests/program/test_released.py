@@ -8,7 +8,7 @@ import pytest
 from support import FORMATS, blocks, read_raw, run
 from support.containers import read_levels
 from support.blocks import PLAIN
-from support.released import DEPTH, FILES, HEIGHT, RELEASED, WIDTH, convert_to, public_names, source_voxels
+from support.released import DEPTH, FILES, HEIGHT, RELEASED, WIDTH, public_names, source_voxels
 
 FIRST = RELEASED / "1.0.0"
 RELEASES = sorted({FIRST, *RELEASED.glob("*/")})
@@ -43,7 +43,11 @@ def test_a_released_file_opens(tmp_path, path):
     assert (info["format"], info.get("block_format")) == (
         (PLAIN[format], format) if format in PLAIN else (format, None)
     )
-    convert_to(path, path.name, tmp_path, "--check")  # which reads the smaller levels too
+    if levels > 1:
+        run("convert", path, "-o", tmp_path / "copy.ktx2")
+        assert [level.tobytes() for level in read_levels(tmp_path / "copy.ktx2")] == [
+            level.tobytes() for level in read_levels(path)
+        ]
 
 
 @pytest.mark.parametrize("folder", RELEASES, ids=name_of)

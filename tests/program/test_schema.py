@@ -63,6 +63,7 @@ HOLDERS = {
 BESIDE = {
     "volume.strength": {"vector": "normal"},
     "volume.green": {"vector": "normal"},
+    "volume.content": {"vector": "normal"},
     "output.layout": {"path": "a.png"},
     "output.columns": {"path": "a.png", "layout": "grid"},
     "output.sidecar": {"path": "a.png"},
@@ -102,7 +103,7 @@ def test_each_default_is_the_parsers(folder, name):
 # For each key that "$name" can stand in, a value that changes what is written.
 VALUES = {
     "volume": {"size": [5, 4, 3], "tile": "x", "format": "r16", "colors": [[0, "#f00"], [0.7, "#00f8"]]}
-    | {"vector": "curl", "strength": 0.4, "green": "down"},
+    | {"vector": "curl", "strength": 0.4, "green": "down", "content": "data"},
     "channels": {"channels": [0.25, 0.75]},
     "use": {"use": "other"},
     "file": {"channel": "g", "scale": "fit"},

@@ -133,9 +133,9 @@ def test_a_real_meta_has_all_our_keys_and_changes_only_in_them(tmp_path, line_en
     real = (SAMPLES / "unity" / "WorleyNoise32RGB.png.meta").read_text().replace("\n", line_end)
     theirs = meta_settings(real)
     ours = meta_settings(write_sidecar(tmp_path, "unity", "--layout", "column", "--mips", shape=(32, 32, 32)))
-    # Theirs is a single-channel texture without alpha, and leaves scaling and gamma on.
+    # Theirs leaves scaling and gamma on.
     differing = {key for key in ours if ours[key] != theirs[key]}
-    assert differing == {"textureType", "alphaUsage", "nPOTScale", "ignorePngGamma"}
+    assert differing == {"nPOTScale", "ignorePngGamma"}
 
     lines = ["    enableMipMap: 0", "  nPOTScale: 0", "  flipbookRows: 1", "  flipbookColumns: 6"]
     edited = write_sidecar(tmp_path, "unity", old=real, shape=(6, 4, 4))

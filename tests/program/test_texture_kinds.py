@@ -17,7 +17,7 @@ from support.containers import (
     read_dds,
     read_ktx,
     read_ktx2,
-    read_levels,
+    read_pictures,
     same_bits,
 )
 from support.foreign import sheet
@@ -39,14 +39,14 @@ def test_a_flipbooks_frames_are_the_slices_in_every_container(tmp_path, name, fl
     assert np.array_equal(np.atleast_3d(Image.open(tmp_path / "v.png")), expected[0])
     assert same_bits(read_raw(tmp_path / "v.raw"), expected)
     for file in [*TEXTURES.split(), "zstd.ktx2"]:
-        assert same_bits(read_levels(tmp_path / file)[0], expected), file
+        assert same_bits(read_pictures(tmp_path / file)[0], expected), file
 
 
 @pytest.mark.parametrize("name", FORMATS)
 def test_a_unity_texture_2d_names_every_format(tmp_path, name):
     voxels = random_volume(name, (3, 2, 1))
     convert(tmp_path, voxels, "v.asset", "--as=2d")
-    assert same_bits(read_levels(tmp_path / "v.asset")[0], voxels)
+    assert same_bits(read_pictures(tmp_path / "v.asset")[0], voxels)
 
 
 @pytest.mark.parametrize("size, count", [((16, 16), 5), ((24, 8), 4), ((12, 20), 3), ((7, 8), 1)])
@@ -54,13 +54,15 @@ def test_a_black_frame_stays_black_beside_a_white_one(tmp_path, size, count):
     shades = np.array([0, 255, 0, 255, 0, 255], "u1").reshape(6, 1, 1, 1)
     convert(tmp_path, shades * np.ones((6, *size[::-1], 1), "u1"), TEXTURES, "--as=2d", "--columns=3", "--mips")
     for file in TEXTURES.split():
-        levels = read_levels(tmp_path / file)
-        assert len(levels) == count
-        for level, image in enumerate(levels):
+        levels = read_pictures(tmp_path / file)
+        assert levels[-1].shape == (1, 1, 1, 1)
+        for above, image in zip(levels[count - 1 :], levels[count:]):
+            assert np.abs(image - box_filter(above)).max() <= 1
+        for level, image in enumerate(levels[:count]):
             assert np.array_equal(image[0], sheet(shades * np.ones((6, size[1] >> level, size[0] >> level, 1)), 3))
 
 
-def test_a_short_mip_chain_gets_a_warning(tmp_path):
+def test_frames_that_mix_early_get_a_warning(tmp_path):
     def warns(side, depth=4):
         return (
             "[few-mips]" in convert(tmp_path, np.zeros((depth, side, side), "u1"), "v.dds", "--as=2d", "--mips").stderr
@@ -75,11 +77,14 @@ def test_a_short_mip_chain_gets_a_warning(tmp_path):
 def test_each_slice_has_mips_of_its_own(tmp_path, kind, size):
     voxels = np.random.default_rng(2).random((*size[::-1], 2), "f4")
     convert(tmp_path, voxels, TEXTURES, "--as", kind, "--mips", *["--layout=strip"] * (kind == "2d"))
-    chains = [read_levels(tmp_path / file) for file in TEXTURES.split()]
-    assert len(chains[0]) == max(size[:2]).bit_length()
+    chains = [read_pictures(tmp_path / file) for file in TEXTURES.split()]
+    sheet_size = (size[0] * size[2], size[1]) if kind == "2d" else size[:2]
+    assert len(chains[0]) == max(sheet_size).bit_length()
     for first, *others in zip(*chains, strict=True):
         assert all(same_bits(first, other) for other in others)
-        np.testing.assert_allclose(first, sheet(voxels, size[2])[None] if kind == "2d" else voxels, atol=3e-7)
+        if kind == "2d" and voxels.shape[2] == 1:
+            voxels = sheet(voxels, len(voxels))[None]  # frames of one pixel can only shrink together
+        np.testing.assert_allclose(first, sheet(voxels, len(voxels))[None] if kind == "2d" else voxels, atol=3e-7)
         voxels = shrink_slices(voxels)
 
 
@@ -117,8 +122,9 @@ def test_flip_y_turns_a_whole_flipbook_over(tmp_path):
     convert(tmp_path, voxels, f"v.png {TEXTURES}", "--as=2d", "--columns=2", "--mips")
     convert(tmp_path, voxels, "up.png up.ktx2 up.ktx up.dds up.asset", "--as=2d", "--columns=2", "--mips", "--flip-y")
     assert np.array_equal(Image.open(tmp_path / "up.png"), sheet(voxels, 2)[::-1, :, 0])
-    for extension in ("ktx2", "ktx", "dds", "asset"):
-        pairs = zip(read_levels(tmp_path / f"v.{extension}"), read_levels(tmp_path / f"up.{extension}"), strict=True)
+    assert (tmp_path / "up.asset").read_text().replace("Name: up", "Name: v") == (tmp_path / "v.asset").read_text()
+    for extension in ("ktx2", "ktx", "dds"):
+        pairs = zip(read_pictures(tmp_path / f"v.{extension}"), read_pictures(tmp_path / f"up.{extension}"), strict=True)
         assert all(np.array_equal(flipped, upright[:, ::-1]) for upright, flipped in pairs)
 
 
@@ -137,7 +143,7 @@ def test_a_flag_ends_a_presets_flipbook(tmp_path):
     outputs = [{"path": "v.dds", "as": "2d", "columns": 4}]
     preset = write_json(tmp_path / "p.json", {"size": 4, "noise": "value", "outputs": outputs})
     run("bake", preset, "--as=array", cwd=tmp_path)
-    assert read_levels(tmp_path / "out" / "v.dds")[0].shape == (4, 4, 4, 1)
+    assert read_pictures(tmp_path / "out" / "v.dds")[0].shape == (4, 4, 4, 1)
 
 
 def test_sidecars_follow_the_kind_and_keep_their_ids(tmp_path):
@@ -183,7 +189,7 @@ def test_premultiplying_comes_before_the_mips_and_is_recorded(tmp_path):
     expected[..., :3] *= voxels[..., 3:]
     convert(tmp_path, voxels, TEXTURES, "--premultiply", "--mips")
     for file in TEXTURES.split():
-        levels = read_levels(tmp_path / file)
+        levels = read_pictures(tmp_path / file)
         assert same_bits(levels[0], expected)
         np.testing.assert_allclose(levels[1], box_filter(expected), atol=1e-6)
     convert(tmp_path, voxels, "straight.ktx2 straight.dds")
@@ -200,7 +206,7 @@ def test_8_bits_are_premultiplied_as_a_gpu_blends_them(tmp_path, srgb):
     if srgb:
         light = np.where(color <= 0.04045, color / 12.92, ((color + 0.055) / 1.055) ** 2.4) * alpha
         product = np.where(light <= 0.0031308, 12.92 * light, 1.055 * light ** (1 / 2.4) - 0.055)
-    assert np.abs(read_levels(tmp_path / "v.dds")[0] - 255 * np.concatenate([product, alpha], axis=3)).max() < 0.51
+    assert np.abs(read_pictures(tmp_path / "v.dds")[0] - 255 * np.concatenate([product, alpha], axis=3)).max() < 0.51
 
 
 def test_without_alpha_premultiplying_changes_nothing(tmp_path):

@@ -51,11 +51,14 @@ def resample(voxels, size, scales):
 
 @pytest.mark.parametrize("mode", MODES)
 @pytest.mark.parametrize("opacity", [None, 0.3])
-def test_combine_modes(mode, opacity):
-    a, b = random_volume("a", (3, 5, 7, 1)), random_volume("b", (3, 5, 7, 1))
+@pytest.mark.parametrize("base_type", ["<u2", "<f4"])
+def test_combine_modes_clamp_unless_both_layers_are_floats(mode, opacity, base_type):
+    a, b = random_volume("a", (3, 5, 7, 1), base_type), random_volume("b", (3, 5, 7, 1)) * 3 - 1
+    write_raw(Path("b.raw"), b.astype("<f4"))
     result = combine("--mode", mode, *(["--opacity", opacity] if opacity else []))
     opacity = opacity or (0.5 if mode == "normal" else 1)
-    np.testing.assert_allclose(result, np.clip(a + opacity * (MODES[mode](a, b) - a), 0, 1), atol=1e-6)
+    limits = (-np.inf, np.inf) if base_type == "<f4" and mode not in ("screen", "overlay") else (0, 1)
+    np.testing.assert_allclose(result, np.clip(a + opacity * (MODES[mode](a, b.clip(*limits)) - a), *limits), atol=1e-6)
 
 
 @pytest.mark.parametrize(

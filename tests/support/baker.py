@@ -78,6 +78,7 @@ FUNCTIONS = {
     "nb_preset_message_count": [c.c_int, pointer],
     "nb_preset_message": [Message, pointer, c.c_int],
     "nb_preset_info": [Info, pointer],
+    "nb_preset_content": [c.c_int, pointer],
     "nb_result_text": [text, c.c_int],
     "nb_bake_defaults": [BakeDef],
     "nb_bake_info": [Info, pointer, c.POINTER(BakeDef)],

@@ -150,7 +150,13 @@ READERS = {".ktx2": read_ktx2, ".ktx": read_ktx, ".dds": read_dds, ".asset": rea
 
 
 def read_levels(path):
+    """As they are stored."""
     return READERS[path.suffix](path)[1]
+
+
+def read_pictures(path):
+    """The levels of a plain format as its engine shows them, with the top row first. Unity stores that row last."""
+    return [np.ascontiguousarray(level[:, :: -1 if path.suffix == ".asset" else 1]) for level in read_levels(path)]
 
 
 def png_chunks(path):

@@ -46,6 +46,8 @@ FILES = {
     "bc7.dds": ("bc7", ["--as", "array"]),
     "bc7.asset": ("bc7", []),
 }
+# These containers refuse blocks at this size.
+NO_LONGER_WRITTEN = {"bc7.dds", "bc7.asset"}
 
 
 def source_voxels(format):
@@ -54,10 +56,10 @@ def source_voxels(format):
     return ((((z * HEIGHT + y) * WIDTH + x) * 4 + channel) * 97 % 252 / 251).astype("f4")
 
 
-def convert_to(path, name, scratch, *more_flags):
+def convert_to(path, name, scratch):
     format, flags = FILES[name]
     source = write_raw(scratch / "source.raw", source_voxels(format))
-    run("convert", source, "-o", path, "--format", format, *flags, *more_flags)
+    run("convert", source, "-o", path, "--format", format, *flags)
 
 
 def command_line_names():
@@ -105,7 +107,7 @@ def record():
     folder = RELEASED / run("--version").stdout.split()[1]
     folder.mkdir(parents=True)  # a release is recorded once
     with tempfile.TemporaryDirectory() as scratch:
-        for name in FILES:
+        for name in FILES.keys() - NO_LONGER_WRITTEN:
             convert_to(folder / name, name, Path(scratch))
     (folder / "names.txt").write_text("".join(f"{name}\n" for name in sorted(public_names())))
 

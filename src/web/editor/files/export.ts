@@ -35,14 +35,14 @@ export function presetOptions(root: Layer | undefined, extension: string): Optio
   const output = outputs.find(
     ({ data, inner }) => isIt(data) || inner.some((slot) => slot.key.name === "path" && isIt(slot.data)),
   );
-  const entries = OPTION_KEYS.flatMap(({ name, forms, fallback }): [string, Json][] => {
+  const entries = OPTION_KEYS.flatMap(({ name, forms }): [string, Json][] => {
     const data = output?.inner.find(({ key }) => key.name === name)?.data;
     // These go into a command, so a name must be one of the schema's.
     const value =
-      typeof data === "number" || data === true
+      typeof data === "number" || typeof data === "boolean"
         ? data
         : optionsOf(forms).find((option) => sameValue(option.value, data))?.value;
-    return value === undefined || value === fallback ? [] : [[name, value]];
+    return value === undefined ? [] : [[name, value]];
   });
   return Object.fromEntries(entries);
 }
@@ -65,7 +65,7 @@ function quoted(word: string): string {
 
 export function commandFor(preset: string, path: string, options: Options): string {
   const flags = Object.entries(options).map(([key, value]) =>
-    value === true ? `--${key}` : `--${key} ${value as string}`,
+    typeof value === "boolean" ? `--${key}${value ? "" : "=false"}` : `--${key} ${value as string}`,
   );
   return ["noisebake bake", quoted(preset), "-o", quoted(path), ...flags].join(" ");
 }

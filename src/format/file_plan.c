@@ -1,9 +1,8 @@
-#include "format/plan.h"
+#include "format/file_plan.h"
 
 #include "base/path.h"
 #include "format/bc_encode/encode.h"
 #include "format/containers.h"
-#include "format/output.h"
 #include "volume/recode.h"
 
 #include <string.h>

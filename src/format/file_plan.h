@@ -1,6 +1,6 @@
 /* The containers that can be written, and what one of them makes of an output. */
-#ifndef NB_FORMAT_PLAN_H
-#define NB_FORMAT_PLAN_H
+#ifndef NB_FORMAT_FILE_PLAN_H
+#define NB_FORMAT_FILE_PLAN_H
 
 #include "format/encoder.h"
 
@@ -10,6 +10,9 @@ const nb_container *nb_container_of(const char *path);
 unsigned nb_container_options(const nb_container *container);
 /* Appends the extensions of those that have all of `options`, such as ".png or .asset". */
 void nb_container_list(unsigned options, nb_text *text);
+
+/* The volume as an output with these options takes it: `srgb` makes a colour of data, or data of a colour. */
+nb_volume_spec nb_output_content(const nb_output_options *options, nb_volume_spec info);
 
 /* Whether the file will say that some axis does not tile, or which do. */
 bool nb_plan_records_tiling(const nb_plan *plan);
