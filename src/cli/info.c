@@ -46,7 +46,9 @@ static void print_table(const nb_job_input *input, const nb_volume_stats *stats)
     const uint32_t *side = input->spec.size.side;
     nb_print_escaped(stdout, input->path);
     printf(": %ux%ux%u, %s%s", side[0], side[1], side[2], nb_voxel_format_name(input->spec.format),
-           input->spec.content != NB_HOLDS_COLOR ? "" : input->spec.is_decoded ? " (linear light)" : " (sRGB)");
+           input->spec.content != NB_HOLDS_COLOR ? ""
+           : input->spec.is_decoded              ? " (linear light)"
+                                                 : " (sRGB)");
     if (input->codec)
         printf(" from %s", input->codec);
     printf("%s, %d mip level%s\n", input->spec.is_premultiplied ? ", premultiplied" : "", input->levels,

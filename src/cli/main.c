@@ -87,7 +87,8 @@ static nb_status run_command(const nb_command *command, char *const *arguments) 
         return nb_print_error(&error);
     if (command->set_defaults)
         command->set_defaults(settings);
-    nb_run_listener printer = {nb_print_written, nb_print_diagnostics, nb_print_report, .tell_removed = nb_print_removed,
+    nb_run_listener printer = {nb_print_written, nb_print_diagnostics, nb_print_report,
+                               .tell_removed = nb_print_removed,
                                .progress.changed = nb_is_terminal(stderr) ? nb_print_progress : NULL};
     nb_strings operands = {0};
     nb_run run;

@@ -76,8 +76,8 @@ static bool compare_headers(const checker *self, nb_error *error) {
     bool same =
         describe(&decoder->texture, &decoder->about, plan->container, &found, error) &&
         describe(&plan->texture, &planned, plan->container, &wanted, error) &&
-        (strcmp(found.bytes, wanted.bytes) == 0 || nb_fail(error, NB_DIFFERENT, "%s: differs: it is (%s), not (%s)",
-                                                           decoder->path, found.bytes, wanted.bytes));
+        (strcmp(found.bytes, wanted.bytes) == 0 ||
+         nb_fail(error, NB_DIFFERENT, "%s: differs: it is (%s), not (%s)", decoder->path, found.bytes, wanted.bytes));
     nb_text_free(&found);
     nb_text_free(&wanted);
     return same;

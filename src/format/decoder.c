@@ -67,9 +67,9 @@ static uint64_t level_span(const nb_texture *texture, int level) {
 static nb_content_type content_of(const nb_decoder *decoder, bool is_texture) {
     nb_texture_format format = decoder->texture.format;
     bool is_tagged = format.traits & NB_TRAIT_SRGB, is_trusted = is_texture || decoder->label.layout;
-    nb_content_type content = decoder->label.content                                 ? decoder->label.content
+    nb_content_type content = decoder->label.content                                ? decoder->label.content
                               : is_tagged && (is_trusted || !decoder->hint.content) ? NB_HOLDS_COLOR
-                                                                                     : decoder->hint.content;
+                                                                                    : decoder->hint.content;
     return content == NB_HOLDS_COLOR || format.voxel.channels > 1 ? content : NB_HOLDS_DATA;
 }
 

@@ -180,7 +180,8 @@ bool nb_decoder_open(nb_decoder *decoder, nb_error *error) {
         return false;
     decoder->path = decoder->file->path;
     decoder->reopen = nb_decoder_open;
-    decoder->about = (nb_reader_info){.info = {.tile = {true, true, true}, .tile_is_guessed = {true, true, true}}, .compression = "none"};
+    decoder->about = (nb_reader_info){.info = {.tile = {true, true, true}, .tile_is_guessed = {true, true, true}},
+                                      .compression = "none"};
     if (!identify(decoder, &type, error))
         return nb_decoder_fail(decoder, error);
     decoder->about.container = type->name;

@@ -94,7 +94,8 @@ static nb_extent widest_level(const nb_plan *plan, int first) {
 
 static size_t chunk_bytes(const nb_plan *plan) {
     nb_voxel_format format = plan->texture.format.voxel;
-    return NB_MIN(NB_MAX(nb_chunk_bytes(plan->info.size, format), nb_slice_bytes(widest_level(plan, 0), format)), MOST_CHUNK_BYTES);
+    return NB_MIN(NB_MAX(nb_chunk_bytes(plan->info.size, format), nb_slice_bytes(widest_level(plan, 0), format)),
+                  MOST_CHUNK_BYTES);
 }
 
 static uint64_t compressed_bytes(const nb_plan *plan, nb_extent size) {
@@ -111,8 +112,9 @@ static uint64_t blocks_bytes(const nb_plan *plan) {
     bool is_cut = nb_slice_bytes(chunk, plan->texture.format.voxel) > MOST_CHUNK_BYTES;
     uint64_t bytes = is_cut ? MOST_CHUNK_BYTES : compressed_bytes(plan, chunk);
     for (int level = 0; level < plan->texture.levels; level++)
-        bytes = NB_MAX(bytes, level < plan->mips.sliced_levels ? compressed_bytes(plan, band_size(plan, level))
-                                                               : NB_MIN(nb_level_bytes(&plan->texture, level), MOST_CHUNK_BYTES));
+        bytes = NB_MAX(bytes, level < plan->mips.sliced_levels
+                                  ? compressed_bytes(plan, band_size(plan, level))
+                                  : NB_MIN(nb_level_bytes(&plan->texture, level), MOST_CHUNK_BYTES));
     return bytes;
 }
 
@@ -137,7 +139,8 @@ static bool write_pictures(encoder_sink *self, int level, uint32_t first, uint32
                     (uint32_t)nb_divide_up(size.side[1], side) * size.side[2]};
     assert(!format.codec || compressed_bytes(&encoder->plan, size) <= blocks_bytes(&encoder->plan));
     if (is_copied(&encoder->plan, level))
-        return nb_decoder_read(&self->original, rows, self->blocks, error) && encoder->write(encoder, rows, self->blocks, error);
+        return nb_decoder_read(&self->original, rows, self->blocks, error) &&
+               encoder->write(encoder, rows, self->blocks, error);
     if (format.codec)
         nb_encode_blocks(encoder->host, format, size, voxels, self->blocks);
     return encoder->write(encoder, rows, format.codec ? self->blocks : voxels, error);
@@ -342,10 +345,12 @@ nb_sink *nb_encoder_open(const nb_encoder *prototype, bool (*start)(nb_encoder *
     if (!self)
         return NULL;
     encoder_sink *store = &self->store;
-    *self = (pipeline){{write_slab, finish, destroy}, {.sink.write = store_slab, .encoder = *prototype}, {&store->sink}};
+    *self =
+        (pipeline){{write_slab, finish, destroy}, {.sink.write = store_slab, .encoder = *prototype}, {&store->sink}};
     store->encoder.memory = memory;
     store->encoder.write = write_in_place;
-    if (allocate_buffers(store, error) && open_original(store, error) && start(&store->encoder, error) && add_filters(self, error))
+    if (allocate_buffers(store, error) && open_original(store, error) && start(&store->encoder, error) &&
+        add_filters(self, error))
         return &self->sink;
     destroy(&self->sink);
     return NULL;

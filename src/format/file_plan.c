@@ -75,7 +75,8 @@ static nb_volume_spec stored_form(const nb_plan *plan, const nb_container *conta
     nb_volume_spec stored = plan->info;
     nb_voxel_format format = stored.format = plan->texture.format.voxel;
     if (stored.content == NB_HOLDS_COLOR)
-        stored.is_decoded = format.type != NB_UNORM8 && !container->is_image && (container->is_texture || stored.is_decoded);
+        stored.is_decoded =
+            format.type != NB_UNORM8 && !container->is_image && (container->is_texture || stored.is_decoded);
     if (nb_is_direction(&stored)) {
         stored.is_decoded |= nb_sample_is_float(format.type);
         stored.channels = NB_MAX(stored.channels, NB_MIN(format.channels, 3));
@@ -117,10 +118,12 @@ static void describe(nb_plan *plan, const nb_container *container) {
     label->is_premultiplied = stored->is_premultiplied && !container->stores_premultiplied;
     texture->y_goes_up = container->stores_orientation && stored->rows == NB_ROWS_UP;
     label->rows_go_up = plan->reverses_frame_rows;
-    label->y_goes_up = stored->rows == NB_ROWS_UP && !texture->y_goes_up && (container->is_upright || !label->rows_go_up);
+    label->y_goes_up =
+        stored->rows == NB_ROWS_UP && !texture->y_goes_up && (container->is_upright || !label->rows_go_up);
     bool wrap_modes_say_all = container->stores_tiling && texture->kind == NB_TEXTURE_3D;
     for (int axis = 0; axis < 3; axis++) {
-        texture->clamps[axis] = container->stores_tiling && (axis < 2 || wrap_modes_say_all) && !nb_texture_repeats(plan, axis);
+        texture->clamps[axis] =
+            container->stores_tiling && (axis < 2 || wrap_modes_say_all) && !nb_texture_repeats(plan, axis);
         label->untiled |= (unsigned)(!stored->tile[axis] && is_said_not_to_tile(stored) && !wrap_modes_say_all) << axis;
     }
 }

@@ -69,10 +69,12 @@ bool nb_label_parse(const char *text, nb_label *label, nb_error *error) {
     char word[NB_LABEL_BYTES];
     bool is_whole = true;
     *label = (nb_label){0};
-    for (size_t length; is_whole && (length = strcspn(text, " \r\n")) > 0; text += length + strspn(text + length, " ")) {
+    for (size_t length; is_whole && (length = strcspn(text, " \r\n")) > 0;
+         text += length + strspn(text + length, " ")) {
         snprintf(word, sizeof word, "%.*s", (int)NB_MIN(length, sizeof word), text);
         is_whole = parse_word(word, label);
     }
     return (is_whole && *nb_label_format(*label, word)) ||
-           nb_fail(error, NB_INVALID, "the label \"" NB_LABEL_KEY "\" is damaged: it does not give a size or a content");
+           nb_fail(error, NB_INVALID,
+                   "the label \"" NB_LABEL_KEY "\" is damaged: it does not give a size or a content");
 }

@@ -174,8 +174,10 @@ static void describe_partial_blocks(const nb_plan *plan, nb_error *problem) {
     add_nearest_sides(&sides, "height", plan->info.size.side[1]);
     if (nb_text_check(&sides, problem))
         nb_error_set(problem, NB_INVALID,
-                     "Direct3D 11, Unity, WebGL and Bevy refuse %s at %ux%u pixels, since a side must be a multiple of 4; give the volume %s",
-                     nb_texture_format_name(plan->texture.format), plan->texture.size.side[0], plan->texture.size.side[1], sides.bytes);
+                     "Direct3D 11, Unity, WebGL and Bevy refuse %s at %ux%u pixels, since a side must be a multiple of "
+                     "4; give the volume %s",
+                     nb_texture_format_name(plan->texture.format), plan->texture.size.side[0],
+                     plan->texture.size.side[1], sides.bytes);
     nb_text_free(&sides);
 }
 
@@ -186,7 +188,8 @@ static bool check_blocks(const nb_plan *plan, nb_error *error) {
                        plan->container->extension, name);
     if (plan->texture.format.voxel.channels < plan->stored.channels)
         return nb_fail(error, NB_INVALID, "the format %s has too few channels for the volume's %d; use %s", name,
-                       plan->info.channels, plan->info.channels == 2 || plan->info.content == NB_HOLDS_NORMAL ? "bc5" : "bc7");
+                       plan->info.channels,
+                       plan->info.channels == 2 || plan->info.content == NB_HOLDS_NORMAL ? "bc5" : "bc7");
     if (plan->container->takes_partial_blocks || !has_partial_blocks(plan))
         return true;
     describe_partial_blocks(plan, error);

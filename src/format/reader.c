@@ -114,7 +114,8 @@ static bool read_slices(nb_reader *reader, uint32_t z, uint32_t depth, void *vox
 
 static void turn_over(const nb_volume_spec *info, uint8_t *slice) {
     size_t row = info->size.side[0] * nb_voxel_bytes(info->format);
-    for (uint8_t *top = slice, *bottom = slice + (info->size.side[1] - 1) * row; top < bottom; top += row, bottom -= row) {
+    for (uint8_t *top = slice, *bottom = slice + (info->size.side[1] - 1) * row; top < bottom;
+         top += row, bottom -= row) {
         for (size_t i = 0; i < row; i++) {
             uint8_t byte = top[i];
             top[i] = bottom[i];

@@ -131,8 +131,11 @@ static bool describe(nb_decoder *decoder, nb_error *error) {
     texture->size.side[2] = depth;
     bool valid = nb_extent_check(texture->size, error);
     if (valid && !is_ours && decoder->hint.format.channels == 0)
-        valid = widen_format(decoder, error) &&
-                describe_first(decoder, (nb_input_hint){.size = texture->size, .format = texture->format.voxel, .content = decoder->hint.content}, error);
+        valid = widen_format(decoder, error) && describe_first(decoder,
+                                                               (nb_input_hint){.size = texture->size,
+                                                                               .format = texture->format.voxel,
+                                                                               .content = decoder->hint.content},
+                                                               error);
     texture->size.side[2] = depth;
     decoder->about.info.size = texture->size;
     decoder->about.kind = depth == 1 ? NB_TEXTURE_2D : NB_TEXTURE_3D;

@@ -181,8 +181,8 @@ static void edit_wrap_modes(document *file, const nb_plan *plan) {
             set_number(file, SAMPLER, keys[axis], !nb_texture_repeats(plan, axis));
 }
 
-/* Unity widens a grey volume to three or four channels, unless its type is Single Channel. A grey 2D texture stays as it
- * is, since particles would draw a single channel red. */
+/* Unity widens a grey volume to three or four channels, unless its type is Single Channel. A grey 2D texture stays as
+ * it is, since particles would draw a single channel red. */
 static void edit_texture_type(document *file, const nb_plan *plan) {
     enum { DEFAULT = 0, SINGLE_CHANNEL = 10, RED = 1 };
     bool is_grey = plan->stored.format.channels == 1;

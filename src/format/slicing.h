@@ -14,8 +14,8 @@ bool nb_sheet_holds(nb_extent image, nb_extent size);
  */
 bool nb_slice_picture(nb_extent image, const nb_input_hint *hint, nb_reader_info *about, nb_error *error);
 
-/* For a texture of any kind. A 2D texture whose label has no size is cut only by a size that fits and was given for this file
- * alone. */
+/* For a texture of any kind. A 2D texture whose label has no size is cut only by a size that fits and was given for
+ * this file alone. */
 bool nb_slice_texture(nb_decoder *decoder, nb_error *error);
 
 #endif

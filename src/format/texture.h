@@ -29,8 +29,8 @@ typedef struct {
     nb_texture_kind kind;
     nb_extent size; /* for a sheet of slices, the whole image's; for an array, the depth is the number of layers */
     int levels;
-    bool pads_rows; /* to 4 bytes */
-    bool is_hex;    /* two digits a byte */
+    bool pads_rows;                              /* to 4 bytes */
+    bool is_hex;                                 /* two digits a byte */
     bool is_premultiplied, y_goes_up, clamps[3]; /* each only where the container has a field for it */
     uint64_t offsets[NB_MAX_LEVELS];
     uint64_t layer_bytes; /* not 0 if each layer of an array has its own chain; the offsets are then the first's */

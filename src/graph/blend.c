@@ -28,7 +28,8 @@ static bool configure(nb_op *op, const nb_field *field) {
 
 static void fill(const nb_op *op, const nb_work *work, const float *const inputs[], float *values) {
     const settings *own = op->settings;
-    work->rows->blend(own->mode, own->clamps, inputs[BASE], inputs[TOP], inputs[OPACITY], own->opacity, work->count, values);
+    work->rows->blend(own->mode, own->clamps, inputs[BASE], inputs[TOP], inputs[OPACITY], own->opacity, work->count,
+                      values);
 }
 
 static double slack(const nb_op *op, const double inputs[]) {

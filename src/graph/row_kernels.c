@@ -171,8 +171,8 @@ NB_INLINE nb_floats blended(nb_blend_mode mode, nb_floats a, nb_floats b) {
     return b;
 }
 
-static void blend(nb_blend_mode mode, bool clamps, const float *base, const float *top, const float *opacity, float constant,
-                  size_t count, float *to) {
+static void blend(nb_blend_mode mode, bool clamps, const float *base, const float *top, const float *opacity,
+                  float constant, size_t count, float *to) {
     if (clamps && !opacity && constant == 1) {
         for (size_t i = 0; i < count; i += NB_LANES)
             nb_store(to + i, blended(mode, nb_clamp(nb_load(base + i)), nb_clamp(nb_load(top + i))));

@@ -42,9 +42,10 @@ typedef struct {
     void (*range)(const float *from, size_t count, float low, float high, float *to);
     /* Of values in [0, 1]. */
     void (*power)(const float *from, size_t count, float exponent, float *to);
-    /* Blends `top` over `base`, with `clamps` having clamped both. A NULL `opacity` stands for `constant` everywhere. */
-    void (*blend)(nb_blend_mode mode, bool clamps, const float *base, const float *top, const float *opacity, float constant,
-                  size_t count, float *to);
+    /* Blends `top` over `base`, with `clamps` having clamped both. A NULL `opacity` stands for `constant` everywhere.
+     */
+    void (*blend)(nb_blend_mode mode, bool clamps, const float *base, const float *top, const float *opacity,
+                  float constant, size_t count, float *to);
     /* One slice of a shape, from the terms that shape.c describes. */
     void (*shape)(nb_shape_kind kind, const float *across, float z, float *values);
     void (*lerp)(const float *a, const float *b, const float *share_of_b, size_t count, float *to);

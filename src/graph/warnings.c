@@ -136,7 +136,7 @@ static void check_clipping(const nb_use *first, nb_diagnostics *list) {
                          first->kind->graph->recipe->is_combine
                              ? "only two float layers keep values beyond 0 to 1, and not in screen, overlay or divide"
                          : field->kind == NB_FIELD_NOISE ? "set \"renormalize\": true, or lower \"amplitude\""
-                                                       : "set \"renormalize\": true",
+                                                         : "set \"renormalize\": true",
                          list);
 }
 

@@ -43,7 +43,8 @@ static bool take_progress(void *context, double done) {
 
 static bool take_slices(void *context, const nb_slices *slices) {
     bake *self = context;
-    nb_slab slab = nb_slab_of(slices, &nb_input_preset(self->input)->recipe.info, self->input->slab_format.channels != 0);
+    nb_slab slab =
+        nb_slab_of(slices, &nb_input_preset(self->input)->recipe.info, self->input->slab_format.channels != 0);
     return nb_sinks_write(self->sinks, self->sink_count, &slab, &self->sink_error);
 }
 

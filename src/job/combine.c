@@ -81,7 +81,8 @@ static bool describe_blend(nb_job_input *blend, const nb_combine_def *def, nb_er
 }
 
 static bool is_scaled(const nb_job_input *layer, nb_scale scale, nb_extent size) {
-    return scale.fit ? !nb_extent_equal(layer->spec.size, size) : scale.factor[0] != 1 || scale.factor[1] != 1 || scale.factor[2] != 1;
+    return scale.fit ? !nb_extent_equal(layer->spec.size, size)
+                     : scale.factor[0] != 1 || scale.factor[1] != 1 || scale.factor[2] != 1;
 }
 
 /* Brings a layer into the blend's form. In a blend of data, it counts as its file would store it. A `file` field
@@ -92,7 +93,9 @@ static bool adapt_layer(nb_job_input *layer, nb_scale *scale, const nb_volume_sp
         return false;
     nb_volume_spec wanted = layer->spec;
     bool agrees = wanted.content == blend->content;
-    wanted.is_decoded = agrees ? blend->is_decoded : wanted.is_decoded && (!nb_is_direction(&wanted) || nb_sample_is_float(wanted.format.type));
+    wanted.is_decoded =
+        agrees ? blend->is_decoded
+               : wanted.is_decoded && (!nb_is_direction(&wanted) || nb_sample_is_float(wanted.format.type));
     wanted.is_premultiplied &= blend->is_premultiplied;
     if (!needs_scaling || !agrees || !nb_averaging_form(wanted).is_averaged) {
         nb_input_recode(layer, wanted);
@@ -120,12 +123,10 @@ static nb_field make_layer(const nb_job_input *input, size_t index, int channel,
 
 static bool make_preset(nb_job_input *blend, const nb_combine_def *def, blend_recipe *parts, nb_error *error) {
     int channels = blend->spec.channels;
-    parts->recipe = (nb_recipe){.info = blend->spec,
-                                .is_combine = true,
-                                .field_count = channels,
-                                .inputs = parts->inputs,
-                                .input_count = 2};
-    bool are_floats = nb_sample_is_float(blend->sources[0].spec.format.type) && nb_sample_is_float(blend->sources[1].spec.format.type);
+    parts->recipe = (nb_recipe){
+        .info = blend->spec, .is_combine = true, .field_count = channels, .inputs = parts->inputs, .input_count = 2};
+    bool are_floats = nb_sample_is_float(blend->sources[0].spec.format.type) &&
+                      nb_sample_is_float(blend->sources[1].spec.format.type);
     parts->opacity = nb_field_defaults(NB_FIELD_CONSTANT);
     parts->opacity.constant = def->opacity;
     for (size_t i = 0; i < 2; i++) {
@@ -139,7 +140,8 @@ static bool make_preset(nb_job_input *blend, const nb_combine_def *def, blend_re
         *field = nb_field_defaults(NB_FIELD_BLEND);
         field->blend = (nb_blend_def){def->mode, &layers[0], &layers[1], def->opacity < 0 ? NULL : &parts->opacity};
         bool is_alpha = channel == 3 && blend->spec.content != NB_HOLDS_DATA;
-        field->is_unclamped = layers[0].is_unclamped = layers[1].is_unclamped = has_signed_meaning(def->mode) && (are_floats || nb_is_signed(&blend->spec)) && !is_alpha;
+        field->is_unclamped = layers[0].is_unclamped = layers[1].is_unclamped =
+            has_signed_meaning(def->mode) && (are_floats || nb_is_signed(&blend->spec)) && !is_alpha;
         parts->recipe.fields[channel] = field;
     }
     blend->preset = nb_preset_from_recipe(&parts->recipe, error);
@@ -163,7 +165,8 @@ void nb_combine(nb_run *run, const char *base, const char *top, const nb_combine
     ready = ready && (describe_blend(blend, def, &error) || nb_job_fail(&job.context, (nb_place){0}, &error));
     for (size_t i = 0; ready && i < 2; i++)
         ready = adapt_layer(&blend->sources[i], &adapted.scales[i], &blend->spec, &job.context);
-    blend->is_open = ready && (make_preset(blend, &adapted, &parts, &error) || nb_job_fail(&job.context, (nb_place){0}, &error));
+    blend->is_open =
+        ready && (make_preset(blend, &adapted, &parts, &error) || nb_job_fail(&job.context, (nb_place){0}, &error));
     if (blend->is_open && nb_job_plan(&job))
         nb_job_sweep(&job);
     nb_run_end_job(run, &job);

@@ -22,7 +22,8 @@ static const struct {
     {NB_FLAG_INPUT_SIZE, "--input-size", "it describes files that do not give their own size"},
     {NB_FLAG_INPUT_FORMAT, "--input-format", "it describes files that do not give their own format"},
     {NB_FLAG_INPUT_OFFSET, "--input-offset", "it is for files of bare voxels that have no description"},
-    {NB_FLAG_CONTENT, "--content", "it describes files that do not say what they hold; a preset has the key \"content\""},
+    {NB_FLAG_CONTENT, "--content",
+     "it describes files that do not say what they hold; a preset has the key \"content\""},
 };
 
 static unsigned bit_if(bool condition, unsigned bit) {
@@ -34,7 +35,8 @@ unsigned nb_flags_asking(const nb_output_options *options, const nb_input_hint *
                     bit_if(!options->srgb, NB_OPTION_SRGB) | bit_if(!options->sidecar, NB_OPTION_SIDECAR) |
                     bit_if(!options->premultiply, NB_OPTION_PREMULTIPLY);
     return (options->given & ~idle) | bit_if(hint->size.side[0], NB_FLAG_INPUT_SIZE) |
-           bit_if(hint->format.channels, NB_FLAG_INPUT_FORMAT) | bit_if(hint->offset, NB_FLAG_INPUT_OFFSET) | bit_if(hint->content, NB_FLAG_CONTENT);
+           bit_if(hint->format.channels, NB_FLAG_INPUT_FORMAT) | bit_if(hint->offset, NB_FLAG_INPUT_OFFSET) |
+           bit_if(hint->content, NB_FLAG_CONTENT);
 }
 
 unsigned nb_flags_reaching_output(unsigned taken, const nb_output *output, const nb_volume_spec *spec) {
@@ -45,7 +47,8 @@ unsigned nb_flags_reaching_output(unsigned taken, const nb_output *output, const
 
 unsigned nb_flags_reaching_file(const nb_input_hint *hint, const nb_reader_info *file) {
     nb_voxel_format format = file->info.format;
-    return bit_if(hint->content == file->info.content, NB_FLAG_CONTENT) | bit_if(nb_extent_equal(hint->size, file->info.size), NB_FLAG_INPUT_SIZE) |
+    return bit_if(hint->content == file->info.content, NB_FLAG_CONTENT) |
+           bit_if(nb_extent_equal(hint->size, file->info.size), NB_FLAG_INPUT_SIZE) |
            bit_if(hint->format.type == format.type && hint->format.channels == format.channels, NB_FLAG_INPUT_FORMAT) |
            bit_if(strcmp(file->container, "raw") == 0 && !file->description_path, NB_FLAG_INPUT_OFFSET);
 }

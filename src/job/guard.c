@@ -13,7 +13,9 @@
 static const char *skip_comments(const char *text) {
     for (;;) {
         text += strspn(text, " \t\r\n");
-        const char *end = strncmp(text, "//", 2) == 0 ? strchr(text, '\n') : strncmp(text, "/*", 2) == 0 ? strstr(text, "*/") : NULL;
+        const char *end = strncmp(text, "//", 2) == 0   ? strchr(text, '\n')
+                          : strncmp(text, "/*", 2) == 0 ? strstr(text, "*/")
+                                                        : NULL;
         if (!end)
             return text;
         text = end + (*end == '*' ? 2 : 0);
@@ -36,7 +38,8 @@ static bool is_preset_text(const char *text) {
 
 /* A .json file that cannot be read may well be one. */
 bool nb_check_not_preset(const char *path, nb_error *error) {
-    if (nb_path_kind_of(path) != NB_PATH_FILE || nb_path_is_stream(path, stdout) || nb_is_volume_file(&nb_disk, path, NULL))
+    if (nb_path_kind_of(path) != NB_PATH_FILE || nb_path_is_stream(path, stdout) ||
+        nb_is_volume_file(&nb_disk, path, NULL))
         return true;
     char *text = nb_preset_file_text(path, error);
     if (!text)
@@ -44,7 +47,8 @@ bool nb_check_not_preset(const char *path, nb_error *error) {
     bool is_preset = is_preset_text(text + nb_bom_length(text, strlen(text)));
     free(text);
     return !is_preset ||
-           nb_fail(error, NB_USAGE, "%s would replace an input, since it holds a preset; choose another name, or delete it first", path);
+           nb_fail(error, NB_USAGE,
+                   "%s would replace an input, since it holds a preset; choose another name, or delete it first", path);
 }
 
 bool nb_list_inputs(const nb_job_context *context, nb_strings *identities, nb_error *error) {
@@ -59,8 +63,10 @@ bool nb_check_inputs_spared(const nb_output_plan *plan, const nb_strings *inputs
     for (size_t i = 0; i < plan->identities.count; i++) {
         const char *identity = plan->identities.items[i];
         if (nb_strings_search(inputs, identity)) {
-            nb_report(&context->diagnostics, nb_place_of_output(plan, identity, plan->items->place), NB_INVALID,
-                      "an output would replace %s, which this preset reads; give it other \"outputs\", or another --out-dir", identity);
+            nb_report(
+                &context->diagnostics, nb_place_of_output(plan, identity, plan->items->place), NB_INVALID,
+                "an output would replace %s, which this preset reads; give it other \"outputs\", or another --out-dir",
+                identity);
             return false;
         }
     }

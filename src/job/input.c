@@ -113,7 +113,7 @@ bool nb_input_resample(nb_job_input *input, nb_scale scale, nb_volume_spec wante
     assert(input->is_open);
     nb_volume_spec form = nb_averaging_form(wanted);
     nb_job_input resampled = {NB_INPUT_RESAMPLED, .path = input->path, .place = input->place, .is_open = true,
-                              .spec = form, .levels = 1, .scale = scale};
+                              .spec = form,       .levels = 1,         .scale = scale};
     if (!nb_input_add_sources(&resampled, 1, context))
         return false;
     form.size = input->spec.size;
@@ -125,7 +125,8 @@ bool nb_input_resample(nb_job_input *input, nb_scale scale, nb_volume_spec wante
 }
 
 nb_voxel_format nb_input_loaded_format(const nb_job_input *input) {
-    return input->kind == NB_INPUT_FILE && !input->is_recoded ? input->spec.format : (nb_voxel_format){NB_FLOAT32, input->spec.channels};
+    return input->kind == NB_INPUT_FILE && !input->is_recoded ? input->spec.format
+                                                              : (nb_voxel_format){NB_FLOAT32, input->spec.channels};
 }
 
 nb_volume nb_input_view(const nb_job_input *input) {

@@ -26,9 +26,9 @@ struct nb_job_input {
     nb_job_input *sources;
     size_t source_count;
 
-    const char *path; /* NULL if no one file gives it */
-    nb_place place;   /* for its errors */
-    bool is_open;     /* it and its sources are ready, and the members below are known */
+    const char *path;    /* NULL if no one file gives it */
+    nb_place place;      /* for its errors */
+    bool is_open;        /* it and its sources are ready, and the members below are known */
     nb_volume_spec spec; /* as its sinks get it */
     int levels;
     nb_texture_kind texture_kind;

@@ -49,7 +49,8 @@ static nb_voxel_format stats_format(const nb_job *job) {
 static nb_voxel_format slab_format(const nb_job *job) {
     const nb_volume_spec *spec = &job->input.spec;
     const nb_output_plan *outputs = &job->outputs;
-    if (job->input.is_recoded || job->wants_bounds || job->miniature_def.max_side || !(job->wants_stats || outputs->count))
+    if (job->input.is_recoded || job->wants_bounds || job->miniature_def.max_side ||
+        !(job->wants_stats || outputs->count))
         return (nb_voxel_format){0};
     nb_voxel_format format = job->wants_stats ? stats_format(job) : nb_output_format(outputs->items, spec);
     for (size_t i = 0; i < outputs->count; i++) {
@@ -118,10 +119,12 @@ static bool check_disk(nb_job *job) {
     nb_strings inputs = {0};
     bool are_own = outputs->count > 0 && job->request->paths.count == 0;
     bool ok = (!are_own || nb_list_inputs(context, &inputs, &error) || nb_job_fail(context, (nb_place){0}, &error)) &&
-              nb_check_inputs_spared(outputs, &inputs, context) && nb_find_stale_frames(outputs, job->input.spec.size, &inputs, context);
+              nb_check_inputs_spared(outputs, &inputs, context) &&
+              nb_find_stale_frames(outputs, job->input.spec.size, &inputs, context);
     nb_strings_free(&inputs);
     for (size_t i = 0; job->request->check && i < outputs->stale.count; i++)
-        nb_report(&context->diagnostics, (nb_place){0}, NB_DIFFERENT, "%s: left over from a longer sequence", outputs->stale.items[i]);
+        nb_report(&context->diagnostics, (nb_place){0}, NB_DIFFERENT, "%s: left over from a longer sequence",
+                  outputs->stale.items[i]);
     return ok;
 }
 
@@ -135,7 +138,8 @@ static bool find_tiling(nb_job *job) {
 bool nb_job_sweep(nb_job *job) {
     nb_job_clock(job, NB_PHASE_OPEN);
     choose_sinks(job);
-    bool prepared = check_disk(job) && find_tiling(job) && nb_input_prepare(&job->input, sink_memory(job), &job->context);
+    bool prepared =
+        check_disk(job) && find_tiling(job) && nb_input_prepare(&job->input, sink_memory(job), &job->context);
     nb_job_clock(job, NB_PHASE_PREPARE);
     bool swept = prepared && sweep_into_sinks(job);
     if (swept && job->wants_stats && job->input.kind == NB_INPUT_FILE)

@@ -65,7 +65,8 @@ static nb_bounds possible_bounds(const nb_job_input *input) {
 
 bool nb_may_lose_values(const nb_job_input *input, const nb_output_plan *outputs) {
     for (size_t i = 0; i < outputs->count; i++)
-        if (loss_in(nb_output_format(&outputs->items[i], &input->spec).type, &input->spec, possible_bounds(input)) != KEPT)
+        if (loss_in(nb_output_format(&outputs->items[i], &input->spec).type, &input->spec, possible_bounds(input)) !=
+            KEPT)
             return true;
     return false;
 }
@@ -74,15 +75,17 @@ static const char *other_remedy(const nb_job_input *input, loss kind, nb_bounds 
     const nb_checked_preset *preset = nb_input_preset(origin_of(input));
     if (preset && !preset->recipe.is_combine)
         return preset->recipe.vector ? ", or leave out \"content\"" : ", or change the preset's \"range\"";
-    bool may_be_vector = kind == CLAMPED && input->spec.channels > 1 && values.low < 0 && input->spec.content == NB_HOLDS_DATA;
+    bool may_be_vector =
+        kind == CLAMPED && input->spec.channels > 1 && values.low < 0 && input->spec.content == NB_HOLDS_DATA;
     return may_be_vector ? "; if these are vectors, give --content vector, which stores 0.5 + 0.5 v" : "";
 }
 
 void nb_warn_of_lost_values(const nb_job_input *input, const nb_output_plan *outputs, nb_bounds measured,
                             nb_diagnostics *diagnostics) {
-    const char *const fates[] = {[CLAMPED] = nb_is_signed(&input->spec) ? "its format cuts them off at -1 and 1" : "its format cuts them off at 0 and 1",
-                                        [OVERFLOWS] = "half floats are infinite beyond 65504",
-                                        [MERGED] = "all of them become the same half float"};
+    const char *const fates[] = {[CLAMPED] = nb_is_signed(&input->spec) ? "its format cuts them off at -1 and 1"
+                                                                        : "its format cuts them off at 0 and 1",
+                                 [OVERFLOWS] = "half floats are infinite beyond 65504",
+                                 [MERGED] = "all of them become the same half float"};
     bool needs_floats = loss_in(NB_FLOAT16, &input->spec, measured) != KEPT;
     for (const nb_output *output = outputs->items; output < outputs->items + outputs->count; output++) {
         nb_voxel_format format = nb_output_format(output, &input->spec);

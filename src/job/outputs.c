@@ -88,7 +88,8 @@ static bool place_output(const planner *self, nb_output *output, nb_error *error
 static bool choose_id(const planner *self, nb_output *output, nb_error *error) {
     const nb_output_request *request = self->request;
     nb_strings *paths = &self->plan->paths;
-    if (!self->boundary || request->seed_count == 0 || !strstr(request->folder, NB_SEED_MARK) || strstr(output->name, NB_SEED_MARK))
+    if (!self->boundary || request->seed_count == 0 || !strstr(request->folder, NB_SEED_MARK) ||
+        strstr(output->name, NB_SEED_MARK))
         return true;
     if (!nb_strings_take(paths, nb_format_string(error, "%u/%s", request->seed, output->name), error))
         return false;
@@ -101,10 +102,12 @@ static bool plan_output(planner *self, nb_output *output, const nb_volume_spec *
     nb_error error;
     if (!check_seed_mark(self, output, &context->diagnostics))
         return false;
-    if (!choose_id(self, output, &error) || !fill_in_seed(self, &output->name, &error) || !place_output(self, output, &error))
+    if (!choose_id(self, output, &error) || !fill_in_seed(self, &output->name, &error) ||
+        !place_output(self, output, &error))
         return nb_job_fail(context, output->place, &error);
     const nb_output_options *flags = &self->request->options;
-    unsigned taken = plan->original ? nb_output_inherit(output, flags, plan->original, info) : nb_output_override(output, flags);
+    unsigned taken =
+        plan->original ? nb_output_inherit(output, flags, plan->original, info) : nb_output_override(output, flags);
     context->flags_used |= nb_flags_reaching_output(taken, output, info) | (self->boundary ? NB_FLAG_OUT_DIR : 0);
     if (!nb_output_check(output, info, &nb_disk, &context->diagnostics))
         return false;
@@ -142,8 +145,9 @@ static bool check_distinct(nb_output_plan *plan, nb_place place, nb_job_context 
         const char *identity = identities->items[i];
         bool is_twice = i > 0 && strcmp(identities->items[i - 1], identity) == 0;
         if (is_twice || lies_under_another(identities, identity)) {
-            nb_report(&context->diagnostics, nb_place_of_output(plan, identity, place), place.file ? NB_INVALID : NB_USAGE,
-                      "%s %s", is_twice ? "two outputs write" : "one output would have to be the folder of", identity);
+            nb_report(&context->diagnostics, nb_place_of_output(plan, identity, place),
+                      place.file ? NB_INVALID : NB_USAGE, "%s %s",
+                      is_twice ? "two outputs write" : "one output would have to be the folder of", identity);
             return false;
         }
     }

@@ -115,7 +115,8 @@ static bool is_picture(const nb_job_input *input) {
         const nb_output_options *options = &preset->outputs[i].options;
         found |= options->as == NB_TEXTURE_2D || options->srgb || options->premultiply;
     }
-    return input->spec.channels == 4 && (input->spec.content == NB_HOLDS_COLOR || (found && !nb_is_direction(&input->spec)));
+    return input->spec.channels == 4 &&
+           (input->spec.content == NB_HOLDS_COLOR || (found && !nb_is_direction(&input->spec)));
 }
 
 /* The page shows what a file stores, and works out the picture itself. The other kinds get straight sRGB. */

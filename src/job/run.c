@@ -101,7 +101,8 @@ void nb_run_commit_job(nb_run *run, nb_job *job) {
     job->clock = nb_seconds();
     nb_input_close_files(&job->input);
     if (job->context.diagnostics.status == NB_OK &&
-        !(nb_staging_commit(&job->staging, job->request->if_changed, note_file, &files, &error) && remove_stale_frames(run, job, &error)))
+        !(nb_staging_commit(&job->staging, job->request->if_changed, note_file, &files, &error) &&
+          remove_stale_frames(run, job, &error)))
         nb_job_fail(&job->context, job->input.place, &error);
     nb_staging_free(&job->staging);
     nb_job_clock(job, NB_PHASE_COMMIT);

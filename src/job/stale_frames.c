@@ -30,7 +30,8 @@ static bool is_our_frame(const char *path, uint32_t z, int digits, bool *is_ours
 static bool sort_file(search *self, const char *path, uint32_t z, int digits, nb_error *error) {
     char *identity = nb_path_canonical(path, error);
     bool is_ours = false, is_output = identity && nb_strings_search(&self->plan->identities, identity);
-    bool ok = identity && (is_output || nb_strings_search(self->spared, identity) || is_our_frame(path, z, digits, &is_ours, error));
+    bool ok = identity && (is_output || nb_strings_search(self->spared, identity) ||
+                           is_our_frame(path, z, digits, &is_ours, error));
     free(identity);
     if (!ok || is_output)
         return ok;
@@ -66,7 +67,8 @@ bool nb_find_stale_frames(nb_output_plan *plan, nb_extent size, const nb_strings
             ok = !strstr(output->name, NB_SLICE_MARK) || search_numbers(&self, digits, &error);
         if (ok && self.foreign_count > 0)
             nb_warn(&context->diagnostics, output->place, NB_WARN_STALE_FRAMES,
-                    "%s ends after %u frames, and an importer may also take %zu more from %s on, which noisebake did not write for it; move or delete those",
+                    "%s ends after %u frames, and an importer may also take %zu more from %s on, which noisebake did "
+                    "not write for it; move or delete those",
                     output->name, size.side[2], self.foreign_count, self.first_foreign);
         free(self.first_foreign);
         if (!ok)

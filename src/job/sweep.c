@@ -25,9 +25,8 @@ static bool find_working_memory(nb_job_input *input, nb_job_context *context) {
     if (input->kind == NB_INPUT_FILE)
         input->working_memory += nb_reader_describe(input->reader)->memory;
     if (input->kind == NB_INPUT_RESAMPLED)
-        input->working_memory +=
-            (uint64_t)own->channels *
-            nb_resampler_cost_of(input->sources->spec.size, input->scale, input->spec.size).memory;
+        input->working_memory += (uint64_t)own->channels *
+                                 nb_resampler_cost_of(input->sources->spec.size, input->scale, input->spec.size).memory;
     return true;
 }
 
@@ -92,7 +91,9 @@ static bool pour(nb_job_input *input, nb_sink *const *sinks, size_t count, nb_jo
 
 bool nb_input_sweep(nb_job_input *input, nb_sink *const *sinks, size_t count, nb_job_context *context) {
     nb_error error;
-    nb_sink *recoder = input->is_recoded ? nb_recoder_open(&input->before_recoding, &input->spec, sinks, count, context->host, &error) : NULL;
+    nb_sink *recoder = input->is_recoded
+                           ? nb_recoder_open(&input->before_recoding, &input->spec, sinks, count, context->host, &error)
+                           : NULL;
     bool swept = !input->is_recoded ? pour(input, sinks, count, context)
                  : recoder          ? pour(input, &recoder, 1, context)
                                     : nb_job_fail(context, input->place, &error);
@@ -120,7 +121,8 @@ static bool load(nb_job_input *input, nb_job_context *context) {
     nb_error error;
     bool loaded;
     if (input->kind == NB_INPUT_FILE && !input->is_recoded) {
-        loaded = nb_reader_load(input->reader, !input->allow_non_finite, &input->loaded, &error) || nb_job_fail(context, input->place, &error);
+        loaded = nb_reader_load(input->reader, !input->allow_non_finite, &input->loaded, &error) ||
+                 nb_job_fail(context, input->place, &error);
         input->loaded.info = input->spec;
     } else {
         if (!load_sources(input, context))

@@ -64,7 +64,8 @@ static void settle_content(nb_loader *loader, const nb_object *object, nb_recipe
                                                              : NB_HOLDS_DATA;
     info->is_decoded = nb_is_direction(info);
     if (member && nb_is_direction(info) && info->channels < 2 && !object->partial)
-        nb_refuse(loader, member->json, "a %s has two channels or more; give \"channels\", or \"vector\" to make one of this field",
+        nb_refuse(loader, member->json,
+                  "a %s has two channels or more; give \"channels\", or \"vector\" to make one of this field",
                   nb_choice_name(nb_contents, (int)info->content));
 }
 

@@ -106,6 +106,7 @@ bool nb_contact_sheet_draw(const nb_subject *subjects, size_t count, size_t seed
     if (!self.pixels)
         return false;
     draw(&self, subjects, count, seeds);
-    *picture = (nb_loaded_volume){{.size = self.size, .channels = 3, .format = {NB_UNORM8, 3}, .tile = {true, true, true}}, self.pixels};
+    *picture = (nb_loaded_volume){
+        {.size = self.size, .channels = 3, .format = {NB_UNORM8, 3}, .tile = {true, true, true}}, self.pixels};
     return true;
 }

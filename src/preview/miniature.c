@@ -13,11 +13,11 @@ typedef struct {
     nb_miniature *miniature;
     nb_isa isa;
     bool detailed;
-    uint32_t first;   /* the first slice of those chosen */
-    nb_extent chosen; /* the size of those, before shrinking */
+    uint32_t first;      /* the first slice of those chosen */
+    nb_extent chosen;    /* the size of those, before shrinking */
     nb_volume_spec form; /* in which it is averaged */
-    float *averages;  /* one shrunk slice for each channel; NULL if nothing shrinks */
-    double sums[];    /* likewise */
+    float *averages;     /* one shrunk slice for each channel; NULL if nothing shrinks */
+    double sums[];       /* likewise */
 } miniature_sink;
 
 static nb_extent chosen_size(const nb_miniature_def *def, const nb_volume_spec *info) {
@@ -81,8 +81,10 @@ static uint32_t span_start(const miniature_sink *self, int axis, uint32_t index)
     return (uint32_t)nb_divide_up((uint64_t)index * self->chosen.side[axis], self->miniature->size.side[axis]);
 }
 
-/* Adds a row of the full volume to the shrunk row that it belongs to. `share` is one over the rows that make that up. */
-static void gather_row(const miniature_sink *self, const float *const *planes, size_t first, double share, double *sums) {
+/* Adds a row of the full volume to the shrunk row that it belongs to. `share` is one over the rows that make that up.
+ */
+static void gather_row(const miniature_sink *self, const float *const *planes, size_t first, double share,
+                       double *sums) {
     enum { RUN = 256 };
     const nb_miniature *miniature = self->miniature;
     uint32_t width = self->chosen.side[0];
@@ -99,7 +101,8 @@ static void gather_row(const miniature_sink *self, const float *const *planes, s
                 double sum = 0;
                 for (uint32_t column = x; column < end; column++)
                     sum += values[channel][column - done];
-                sums[channel * nb_slice_voxels(miniature->size) + target] += sum * share / (right - span_start(self, 0, target));
+                sums[channel * nb_slice_voxels(miniature->size) + target] +=
+                    sum * share / (right - span_start(self, 0, target));
             }
             x = end;
         }
@@ -113,7 +116,8 @@ static void shrink_slice(miniature_sink *self, uint32_t z, const float *const *p
     for (uint32_t y = 0; y < miniature->size.side[1]; y++) {
         uint32_t top = span_start(self, 1, y), bottom = span_start(self, 1, y + 1);
         for (size_t row = top; row < bottom; row++)
-            gather_row(self, planes, row * self->chosen.side[0], 1.0 / (bottom - top) / (end - span_start(self, 2, target)),
+            gather_row(self, planes, row * self->chosen.side[0],
+                       1.0 / (bottom - top) / (end - span_start(self, 2, target)),
                        self->sums + (size_t)y * miniature->size.side[0]);
     }
     if (z + 1 < end)
@@ -140,7 +144,8 @@ static bool write_slab(nb_sink *sink, const nb_slab *slab, nb_error *error) {
         for (int channel = 0; channel < miniature->full.channels; channel++) {
             planes[channel] = slab->planes[channel] + (z - slab->z) * count;
             if (self->detailed)
-                summarize(&miniature->summaries[channel], planes[channel], count, channel < 3 && nb_is_signed(&miniature->full));
+                summarize(&miniature->summaries[channel], planes[channel], count,
+                          channel < 3 && nb_is_signed(&miniature->full));
         }
         if (self->averages)
             shrink_slice(self, z - self->first, planes);

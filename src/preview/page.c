@@ -45,7 +45,8 @@ static void add_volume(nb_text *json, const nb_miniature *miniature) {
                    nb_voxel_format_name(full->format), samples[miniature->format.type], boolean(full->tile[0]),
                    boolean(full->tile[1]), boolean(full->tile[2]), boolean(nb_is_direction(full)),
                    boolean(miniature->has_opacity));
-    nb_text_printf(json, "\"content\":\"%s\",\"linear\":%s,\"premultiplied\":%s,", nb_choice_name(nb_contents, (int)full->content),
+    nb_text_printf(json, "\"content\":\"%s\",\"linear\":%s,\"premultiplied\":%s,",
+                   nb_choice_name(nb_contents, (int)full->content),
                    boolean(full->content == NB_HOLDS_COLOR && full->is_decoded), boolean(full->is_premultiplied));
     nb_text_add(json, "\"channels\":[");
     for (int channel = 0; channel < full->channels; channel++) {

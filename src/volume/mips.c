@@ -223,9 +223,11 @@ nb_sink *nb_mips_open(nb_extent size, int channels, nb_mip_chain chain, nb_sink 
     if (!filter)
         return NULL;
     *filter = (mip_filter){{write_slab, NULL, destroy}, next, host, size, channels, .chain = chain};
-    bool ok = (filter->sheet = nb_host_allocate(host, floats_of_sheet(size, chain), (size_t)channels * sizeof(float), error)) != NULL;
+    bool ok = (filter->sheet = nb_host_allocate(host, floats_of_sheet(size, chain), (size_t)channels * sizeof(float),
+                                                error)) != NULL;
     for (int level = 1; ok && level < chain.levels; level++)
-        ok = (filter->slices[level] = nb_host_allocate(host, floats_of_level(size, chain, level), (size_t)channels * sizeof(float), error));
+        ok = (filter->slices[level] =
+                  nb_host_allocate(host, floats_of_level(size, chain, level), (size_t)channels * sizeof(float), error));
     if (!ok)
         destroy(&filter->sink);
     return ok ? &filter->sink : NULL;

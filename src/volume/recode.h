@@ -1,5 +1,5 @@
-/* The same picture in other numbers: sRGB or linear light, straight or premultiplied, 0.5 + 0.5 c or c. Two descriptions
- * of one volume say which steps lead from the first to the second. */
+/* The same picture in other numbers: sRGB or linear light, straight or premultiplied, 0.5 + 0.5 c or c. Two
+ * descriptions of one volume say which steps lead from the first to the second. */
 #ifndef NB_VOLUME_RECODE_H
 #define NB_VOLUME_RECODE_H
 

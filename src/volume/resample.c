@@ -261,8 +261,8 @@ nb_resampler_cost nb_resampler_cost_of(nb_extent source, nb_scale scale, nb_exte
 }
 
 /* Works `before` out in full, and gives the pass that goes on from there. */
-static nb_resampler *create_next_pass(const nb_resampler *before, nb_scale scale, nb_extent size, const bool tile[3], const nb_host *host,
-                                      nb_error *error) {
+static nb_resampler *create_next_pass(const nb_resampler *before, nb_scale scale, nb_extent size, const bool tile[3],
+                                      const nb_host *host, nb_error *error) {
     nb_loaded_volume passed = {{.size = before->size, .channels = 1, .format = {NB_FLOAT32, 1}},
                                nb_host_allocate(host, nb_extent_voxels(before->size), sizeof(float), error)};
     bool filled = passed.voxels && resample_slices(before, host, 0, before->size.side[2], passed.voxels, error);

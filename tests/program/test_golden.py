@@ -25,5 +25,10 @@ def test_every_key_and_choice_has_a_golden_hash():
     defaults = {f"{name.split('.')[1]}={KEYS[name].get('default')}" for name in KEYS}
     # verify.sh reads files through `combine` instead, and "negative-multiply" is another name for "screen".
     others = {"file", "input", "channel", "channel=g", "channel=b", "channel=a", "blend=negative-multiply"}
-    others |= {"content=data", "content=color", "content=colour", "content=normal"}  # for voxels, these are like none or like "vector"
+    others |= {
+        "content=data",
+        "content=color",
+        "content=colour",
+        "content=normal",
+    }  # for voxels, these are like none or like "vector"
     assert words_missing_from(presets) - defaults == others

@@ -124,7 +124,9 @@ def test_flip_y_turns_a_whole_flipbook_over(tmp_path):
     assert np.array_equal(Image.open(tmp_path / "up.png"), sheet(voxels, 2)[::-1, :, 0])
     assert (tmp_path / "up.asset").read_text().replace("Name: up", "Name: v") == (tmp_path / "v.asset").read_text()
     for extension in ("ktx2", "ktx", "dds"):
-        pairs = zip(read_pictures(tmp_path / f"v.{extension}"), read_pictures(tmp_path / f"up.{extension}"), strict=True)
+        pairs = zip(
+            read_pictures(tmp_path / f"v.{extension}"), read_pictures(tmp_path / f"up.{extension}"), strict=True
+        )
         assert all(np.array_equal(flipped, upright[:, ::-1]) for upright, flipped in pairs)
 
 

@@ -1,6 +1,6 @@
 #include "format/codes.h"
-#include "format/ktx/read_keys.h"
 #include "format/ktx/header.h"
+#include "format/ktx/read_keys.h"
 
 /* The type and the format say how the bytes lie. The internal format, which tools often leave unsized, adds sRGB.
  * Blocks have no type, and only an internal format. */

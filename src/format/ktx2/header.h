@@ -13,7 +13,8 @@ typedef struct {
     uint64_t basis_offset, basis_bytes;
 } nb_ktx2_header;
 
-static const uint8_t nb_ktx2_color_models[] = {[NB_PLAIN] = 1, [NB_BC1] = 128, [NB_BC2] = 129, [NB_BC3] = 130, [NB_BC4] = 131, [NB_BC5] = 132, [NB_BC7] = 134};
+static const uint8_t nb_ktx2_color_models[] = {
+    [NB_PLAIN] = 1, [NB_BC1] = 128, [NB_BC2] = 129, [NB_BC3] = 130, [NB_BC4] = 131, [NB_BC5] = 132, [NB_BC7] = 134};
 
 /* A row of the index. */
 typedef struct {

@@ -32,11 +32,13 @@ static void add_descriptor(nb_text *text, const nb_texture *texture) {
     const uint32_t head[] = {4 + size, 0, size << 16 | VERSION, color, dimensions, block.bytes, 0};
     nb_text_append(text, head, sizeof head);
     /* The qualifiers, and the stored values that stand for the least and the most: for floats, -1 and 1. */
-    const uint32_t whole[] = {0, 0, UINT32_MAX >> (32 - NB_MIN(bits, 32))}, floats[] = {SIGNED | FLOAT, 0xBF800000, 0x3F800000},
+    const uint32_t whole[] = {0, 0, UINT32_MAX >> (32 - NB_MIN(bits, 32))},
+                   floats[] = {SIGNED | FLOAT, 0xBF800000, 0x3F800000},
                    signed_blocks[] = {SIGNED, 0x80000000, 0x7FFFFFFF};
     const uint32_t *type = !nb_sample_is_float(format.voxel.type) ? whole : format.codec ? signed_blocks : floats;
     for (uint32_t i = 0; i < samples; i++) {
-        const uint32_t sample[] = {i * bits | (bits - 1) << 16 | (channel_of_sample(format, i) | type[0]) << 24, 0, type[1], type[2]};
+        const uint32_t sample[] = {i * bits | (bits - 1) << 16 | (channel_of_sample(format, i) | type[0]) << 24, 0,
+                                   type[1], type[2]};
         nb_text_append(text, sample, sizeof sample);
     }
 }
