@@ -66,7 +66,7 @@ def test_the_description_and_the_values_travel(tmp_path, content, extension, bit
         assert np.abs(as_floats(tmp_path, path, content) - (flipped if is_flipped else expected)).max() < step, path
 
     run("preview", name, "-o", "page.html")
-    (volume,) = page_data(tmp_path / "page.html")["volumes"]
+    volume = page_data(tmp_path / "page.html")["entries"][0]["volume"]
     assert volume["content"] == content
     shown = meaning(page_voxels(volume), content, is_texture=volume["linear"])
     assert np.abs(shown - expected[..., : shown.shape[3]]).max() < step
@@ -76,7 +76,7 @@ def test_the_library_says_the_content_and_keeps_a_colour_as_typed():
     for number, preset in enumerate(CONTENTS.values()):
         with baker.preset(preset) as handle:
             assert baker.library().nb_preset_content(handle) == number
-    with baker.preset({"size": 1, "constant": 0, "colors": [[0, "#808080"], [1, "#fff"]]}) as handle:
+    with baker.preset(NOISE | {"colors": [[0, "#808080"], [1, "#808080"]]}) as handle:
         assert baker.bake(handle, format="rgba32f")[0, 0, 0, 0] == pytest.approx(128 / 255)
 
 
