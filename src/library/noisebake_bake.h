@@ -83,7 +83,7 @@ typedef struct {
     void (*read_preset)(void *context, nb_preset_request *request);
     void *context;
 
-    nb_allocator allocator; /* cJSON's own blocks, which last only for this call, come from cJSON's allocator */
+    nb_allocator allocator;
     void *reserved[8];
 } nb_preset_def;
 

@@ -1,55 +1,9 @@
 #include "preset/document.h"
 
-#include "preset/lexer.h"
+#include "preset/parser.h"
 #include "preset/values.h"
 
 #include <string.h>
-
-/* Joins each value to the origin that the lexer made for it, and takes out the comments, which may hold anything and
- * stand twice. Returns the next origin's index. */
-static int link_origins(nb_loader *loader, cJSON *json, int index, bool in_comment) {
-    json->valueint = index++;
-    nb_origin *origin = nb_origin_of(loader, json);
-    const nb_key *key = json->string && !in_comment ? nb_key_find(json->string) : NULL;
-    bool is_comment = key && key->type == NB_VALUE_IGNORED;
-    json->valuedouble = origin->number;
-    origin->key = json->string;
-    origin->name = key ? key->name : NULL;
-    if (!in_comment && !is_comment && json->valuestring && strlen(json->valuestring) > NB_MAX_STRING_BYTES)
-        nb_refuse(loader, json, "this text is over the limit of %d bytes", NB_MAX_STRING_BYTES);
-    for (cJSON *item = json->child, *next; item; item = next) {
-        next = item->next;
-        index = link_origins(loader, item, index, in_comment || is_comment);
-        const char *name = nb_origin_of(loader, item)->name;
-        if (name && strcmp(name, "comment") == 0 && item->valuestring && !origin->comment)
-            origin->comment = nb_loader_format(loader, "%s", item->valuestring);
-        if (name && nb_key_in(name, NB_IN_ANY)->type == NB_VALUE_IGNORED)
-            cJSON_Delete(cJSON_DetachItemViaPointer(json, item));
-    }
-    return index;
-}
-
-void nb_document_parse(nb_loader *loader, nb_document *document) {
-    int first = nb_origin_count(loader);
-    nb_text json = {.host = loader->memory->host};
-    bool is_clean = nb_lex(loader, document, &json);
-    const char *end = NULL;
-    if (json.failed)
-        nb_loader_out_of_memory(loader);
-    if (!loader->stopped)
-        document->parsed = cJSON_ParseWithOpts(json.bytes, &end, false);
-    if (!loader->stopped && (!is_clean || !document->parsed)) {
-        loader->origins.length = (size_t)first * sizeof(nb_origin *);
-        size_t stopped_at = document->parsed ? SIZE_MAX : (size_t)(end - json.bytes);
-        if (!nb_lex_report(loader, document, stopped_at) && !document->parsed)
-            nb_loader_out_of_memory(loader);
-    }
-    nb_text_free(&json);
-    if (document->parsed && !loader->stopped) {
-        link_origins(loader, document->parsed, first, false);
-        document->root = document->parsed;
-    }
-}
 
 void nb_document_read(nb_loader *loader, nb_document *document, const char *text, const cJSON *named_by) {
     nb_error error;
@@ -70,7 +24,7 @@ void nb_document_read(nb_loader *loader, nb_document *document, const char *text
         while (strncmp(text, "\xef\xbb\xbf", 3) == 0) /* a byte order mark */
             text += 3;
         document->text = nb_loader_format(loader, "%s", text);
-        nb_document_parse(loader, document);
+        document->root = document->parsed = nb_parse(loader, document);
     }
 }
 

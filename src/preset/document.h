@@ -1,4 +1,4 @@
-/* Parsing: files and settings become cJSON trees whose values know their origins. The keys are checked later. */
+/* The files of a preset, each read once. Their keys are checked later. */
 #ifndef NB_PRESET_DOCUMENT_H
 #define NB_PRESET_DOCUMENT_H
 
@@ -7,10 +7,9 @@
 /* Adds an empty document to the loader. NULL if memory ran out. */
 nb_document *nb_document_add(nb_loader *loader, const char *path);
 
-/* Each leaves document->root NULL after an error. Without `text`, the loader's reader is asked for it. `named_by` is
+/* Leaves document->root NULL after an error. Without `text`, the loader's reader is asked for it. `named_by` is
  * the `preset` key that asks for the file, or NULL. */
 void nb_document_read(nb_loader *loader, nb_document *document, const char *text, const cJSON *named_by);
-void nb_document_parse(nb_loader *loader, nb_document *document);
 
 /* Leaves document->root NULL if the file is written in a newer language, whose keys would all look like mistakes. */
 void nb_document_check_version(nb_loader *loader, nb_document *document);

@@ -34,7 +34,7 @@ static const char *describe_set(nb_loader *loader, const char *path, const cJSON
 
 const char *nb_hint_of_set(nb_loader *loader, const cJSON *object) {
     const nb_origin *origin = nb_origin_of(loader, object), *member = origin->key ? origin : origin->parent;
-    if (object->child && origin->is_setting && origin->bracket)
+    if (object->child && origin->is_setting && origin->has_brackets)
         return nb_loader_format(loader, "; a setting replaces the whole object, so to change a part add .%s to its key",
                                 nb_excerpt_of(object->child->string, strlen(object->child->string)).text);
     if (!object->child || !member || !member->is_beside_preset || nb_is_from_setting(member))

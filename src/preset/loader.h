@@ -37,8 +37,8 @@ typedef struct nb_document {
     const char *setting;  /* "KEY=VALUE", or NULL for a file */
     const char *identity; /* the same for all spellings of a file's path */
     const char *text;
-    cJSON *parsed;     /* the tree that cJSON made */
-    const cJSON *root; /* the same with the settings applied; NULL if the document could not be read */
+    const cJSON *parsed; /* as it was typed */
+    const cJSON *root;   /* the same with the settings applied; NULL if the document could not be read */
     struct nb_document *next;
 } nb_document;
 
@@ -50,10 +50,6 @@ typedef struct nb_origin {
     const char *key; /* as typed; NULL in a list */
     int index;       /* in a list */
 
-    char bracket;  /* '{' or '[' if it starts with one */
-    int items;     /* between its brackets */
-    double number; /* if it is one */
-
     const char *name;               /* the key as the table spells it; NULL if it is unknown */
     const char *meant;              /* what was suggested for an unknown key */
     const char *comment;            /* the text of an object's `comment` */
@@ -61,6 +57,7 @@ typedef struct nb_origin {
     const nb_setting *passed_on;    /* see settings.h */
     const struct nb_origin *source; /* of the param's value that has replaced a "$name" here */
     bool is_setting;                /* a setting has put it under its key */
+    bool has_brackets;              /* as it was typed */
     bool is_beside_preset;
     bool is_checked; /* the names in it, or its own name */
     bool refused;    /* an error about it has been reported, and no second one will be */
@@ -74,6 +71,7 @@ typedef struct {
     const nb_preset_reader *reader;
     nb_arena *memory;
     nb_diagnostics *diagnostics;
+    nb_arena trees;         /* the documents as they were parsed, which the preset does not keep */
     nb_document *documents; /* the preset itself first */
     nb_text origins;        /* an array of pointers; each cJSON item has its index in `valueint` */
     nb_recipe *recipe;

@@ -175,14 +175,13 @@ static void read_top_level(nb_loader *loader, nb_voxel_format format, nb_checked
             loader->reader->check_output(&preset->outputs[i], info, loader->diagnostics);
 }
 
-/* Lists the files, and frees what cJSON made of them. */
+/* Lists the files, and frees their trees. */
 static void close_documents(nb_loader *loader, nb_checked_preset *preset) {
     nb_text paths = {.host = loader->memory->host};
-    for (const nb_document *document = loader->documents; document; document = document->next) {
+    for (const nb_document *document = loader->documents; document; document = document->next)
         if (!document->setting)
             nb_text_append(&paths, &document->path, sizeof(char *));
-        cJSON_Delete(document->parsed);
-    }
+    nb_arena_free(&loader->trees);
     preset->file_count = paths.length / sizeof(char *);
     preset->files = (void *)nb_loader_keep(loader, &paths);
     nb_text_free(&loader->origins);
@@ -190,7 +189,9 @@ static void close_documents(nb_loader *loader, nb_checked_preset *preset) {
 
 bool nb_preset_read(const nb_preset_source *source, nb_arena *memory, nb_diagnostics *diagnostics,
                     nb_checked_preset *preset) {
-    nb_loader loader = {&source->reader, memory, diagnostics, .origins.host = memory->host, .recipe = &preset->recipe};
+    nb_loader loader = {
+        &source->reader,          memory, diagnostics, .trees.host = memory->host, .origins.host = memory->host,
+        .recipe = &preset->recipe};
     nb_document *document = nb_document_add(&loader, nb_loader_format(&loader, "%s", source->path));
     char *name = nb_loader_format(&loader, "%s", nb_path_name(source->path));
     if (!document || loader.stopped)

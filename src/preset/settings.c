@@ -2,6 +2,7 @@
 
 #include "preset/document.h"
 #include "preset/hints.h"
+#include "preset/parser.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -57,8 +58,7 @@ static const cJSON *parse_value(nb_loader *loader, nb_document *document, const 
         return nb_json_make(loader, &(cJSON){.type = cJSON_String, .valuestring = value},
                             (nb_origin){.document = document});
     document->text = value;
-    nb_document_parse(loader, document);
-    return document->root;
+    return nb_parse(loader, document);
 }
 
 /* Puts a copy of `child` in the place of `old`, or last if that is NULL. The children before it become copies. */

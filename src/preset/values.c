@@ -3,7 +3,7 @@
 #include "base/checked.h"
 #include "base/path.h"
 #include "preset/hints.h"
-#include "preset/lexer.h"
+#include "preset/parser.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -59,7 +59,9 @@ def test_a_report_and_a_description_replace_their_own_kind(tmp_path):
         assert read_raw(tmp_path / "v.raw").shape[0] == side
 
 
-@pytest.mark.parametrize("engine, suffix, key", [("unity", "meta", r"guid: (\w+)"), ("godot", "import", r"uid://(\w+)")])
+@pytest.mark.parametrize(
+    "engine, suffix, key", [("unity", "meta", r"guid: (\w+)"), ("godot", "import", r"uid://(\w+)")]
+)
 def test_each_seed_gets_its_own_id_and_one_that_exists_is_kept(tmp_path, engine, suffix, key):
     def ids():
         return [re.search(key, path.read_text())[1] for path in sorted(tmp_path.glob(f"Assets/*/v.png.{suffix}"))]

@@ -164,7 +164,7 @@ class Generator(random.Random):
             preset = self.field_object(0)
             preset |= self.some(form == "colors", colors=self.colors)
             preset |= self.some(form == "vector", vector=self.pick("volume.vector"))
-            preset |= self.some(0.7 * (form == "vector"), content=self.pick("volume.content"))
+            preset |= self.some(form == "vector", content=self.pick("volume.content"))
             normal = 0.8 * (preset.get("vector") == "normal")
             preset |= self.some(normal, strength=self.number(0, 1, 1e300), green=self.pick("volume.green"))
         count = len(preset["channels"]) if form == "channels" else 1 if form == "field" else 4

@@ -2,7 +2,6 @@
 #define _POSIX_C_SOURCE 200809L
 #include "library/noisebake_bake.h"
 
-#include <cJSON.h>
 #include <fenv.h>
 #include <pthread.h>
 #include <setjmp.h>
@@ -171,13 +170,14 @@ static void test_the_floating_point_mode_changes_nothing_and_is_kept(void **stat
     }
 }
 
-/* cJSON's hooks take no context, so this is a global. Each block starts with its size. */
+/* Each block starts with its size. */
 static struct {
     long calls, failing_call;
     size_t bytes, peak;
 } heap;
 
-static void *allocate_counted(size_t bytes) {
+static void *allocate(void *context, size_t bytes) {
+    assert_ptr_equal(context, &heap);
     max_align_t *block = ++heap.calls == heap.failing_call ? NULL : malloc(sizeof *block + bytes);
     if (!block)
         return NULL;
@@ -187,23 +187,14 @@ static void *allocate_counted(size_t bytes) {
     return memset(block + 1, 0xff, bytes);
 }
 
-static void release_counted(void *memory) {
+static void release(void *context, void *memory) {
+    assert_ptr_equal(context, &heap);
     size_t bytes;
     if (!memory)
         return;
     memcpy(&bytes, (max_align_t *)memory - 1, sizeof bytes);
     heap.bytes -= bytes;
     free((max_align_t *)memory - 1);
-}
-
-static void *allocate(void *context, size_t bytes) {
-    assert_ptr_equal(context, &heap);
-    return allocate_counted(bytes);
-}
-
-static void release(void *context, void *memory) {
-    assert_ptr_equal(context, &heap);
-    release_counted(memory);
 }
 
 static nb_bake_def with_counted_heap(nb_bake_def def) {
@@ -222,7 +213,6 @@ static void test_every_allocation_may_fail(void **state) {
     for (int i = 0; i < THREADS; i++) {
         outcome baked;
         long failing = 0;
-        cJSON_InitHooks(&(cJSON_Hooks){allocate_counted, release_counted});
         do {
             nb_bake_def def = with_counted_heap(nb_bake_defaults());
             def.on_message = check_message;
@@ -231,7 +221,6 @@ static void test_every_allocation_may_fail(void **state) {
             assert_int_equal(heap.bytes, 0);
             assert_int_equal(baked.result, heap.calls >= failing ? NB_RESULT_OUT_OF_MEMORY : NB_RESULT_OK);
         } while (heap.calls >= failing);
-        cJSON_InitHooks(NULL);
         assert_true(failing > 20);
         assert_as_alone(baked, presets[i]);
     }

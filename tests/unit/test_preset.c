@@ -1,7 +1,6 @@
 /* What the preset reader hands to its callers. The language itself is tested through the program. */
 #include "library/preset.h"
 
-#include <cJSON.h>
 #include <fenv.h>
 #include <setjmp.h>
 #include <stdarg.h>
@@ -81,27 +80,6 @@ static void test_every_truncation_is_invalid(void **state) {
         nb_preset_destroy(preset);
         free(cut);
     }
-}
-
-static int allocations_left;
-
-static void *scarce_malloc(size_t size) {
-    return allocations_left-- > 0 ? malloc(size) : NULL;
-}
-
-static void test_cjson_out_of_memory_is_no_syntax_error(void **state) {
-    (void)state;
-    cJSON_InitHooks(&(cJSON_Hooks){scarce_malloc, free});
-    int failures = 0;
-    for (bool valid = false; !valid; failures += !valid) {
-        allocations_left = failures;
-        nb_preset *preset = parse(TEXT);
-        valid = nb_preset_is_valid(preset);
-        assert_true(valid || !preset);
-        nb_preset_destroy(preset);
-    }
-    cJSON_InitHooks(NULL);
-    assert_true(failures > 0);
 }
 
 typedef struct {
@@ -192,7 +170,6 @@ int main(void) {
         cmocka_unit_test(test_the_callback_comes_before_the_shipped_presets),
         cmocka_unit_test(test_files_that_were_tried_are_listed),
         cmocka_unit_test(test_every_truncation_is_invalid),
-        cmocka_unit_test(test_cjson_out_of_memory_is_no_syntax_error),
     };
     return cmocka_run_group_tests_name("preset", tests, NULL, NULL);
 }

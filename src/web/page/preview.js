@@ -58,7 +58,8 @@ function show({ entries }) {
     cards[index].picture.show(entry.volume && makeVolume(entry.volume, decodeBase64(entry.volume.voxels)));
   });
   const volumes = cards.flatMap(({ picture }) => picture.volume ?? []);
-  if (!controls.sides.length && volumes.length && volumes.every(({ content }) => content === "normal")) controls.show("lit");
+  if (!controls.sides.length && volumes.length && volumes.every(({ content }) => content === "normal"))
+    controls.show("lit");
   controls.fit(volumes);
   controls.refresh();
   arrange();

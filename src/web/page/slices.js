@@ -81,7 +81,9 @@ export class Slices {
     const { max } = SAMPLE_READERS[sample];
     const values = channels.map((_, channel) => {
       const stored = this.volume.stored(first + channel);
-      const value = (vector && max > 1 && channel < 3 ? (2 * stored) / max - 1 : stored / max).toFixed(max === 255 ? 3 : 5);
+      const value = (vector && max > 1 && channel < 3 ? (2 * stored) / max - 1 : stored / max).toFixed(
+        max === 255 ? 3 : 5,
+      );
       if (channels.length > 1) return `${CHANNELS[channel].toUpperCase()} ${value}`;
       return max > 1 ? `${value} (${stored})` : value;
     });

@@ -13,6 +13,7 @@ import pytest
 
 from engines import manual, probes
 from engines.probes import ODD, bake_noise
+from support import PRESETS, bake, run
 
 HEADINGS = {"three": "three.js", "babylon": "Babylon.js"}
 both_engines = pytest.mark.parametrize("engine", HEADINGS)
@@ -90,6 +91,23 @@ def test_three_takes_these_volumes(public, check, flags):
 def test_three_refuses_these_volumes(public, check, name, message):
     with pytest.raises(Refused, match=f"Unsupported {message}"):
         check("three", "volume", probes.slices(bake_noise(public / "shield.ktx2", name, (8, 8, 4))))
+
+
+def test_three_draws_the_readmes_fire_in_the_colors_of_its_ramp(tmp_path, public, check):
+    """The GPU decodes an sRGB texture, and the shader encodes the light again, as three.js does for the screen."""
+    run("bake", PRESETS / "fire.json", "--out-dir", public)
+    (public / "fire.ktx2").rename(public / "shield.ktx2")
+    frame = probes.normalized(bake(tmp_path, PRESETS / "fire.json", format="rgba8"))[20]
+    encode = """vec4 for_screen(vec4 light) {
+        vec3 curved = 1.055 * pow(light.rgb, vec3(1.0 / 2.4)) - 0.055;
+        return vec4(mix(12.92 * light.rgb, curved, step(0.0031308, light.rgb)), light.a);
+    }"""
+    check(
+        "three",
+        "volume",
+        probes.Probe("sampler3D", "for_screen(texelFetch(volume, ivec3(pixel, 20), 0))", frame, encode),
+        1,
+    )
 
 
 def test_three_refuses_a_compressed_array(public, check):

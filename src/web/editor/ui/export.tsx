@@ -161,7 +161,13 @@ export function ExportDialog({ onClose }: { onClose: () => void }): JSX.Element 
         <p class="help">{CONTAINERS.find((container) => container.extension === extension)?.help}</p>
         <div class="options">
           {keys.map((row) => (
-            <Option key={row.name} row={row} fallback={fallbackOf(row, extension)} value={chosen[row.name]} set={(value) => setOption(row.name, value)} />
+            <Option
+              key={row.name}
+              row={row}
+              fallback={fallbackOf(row, extension)}
+              value={chosen[row.name]}
+              set={(value) => setOption(row.name, value)}
+            />
           ))}
         </div>
       </div>
