@@ -1,4 +1,4 @@
-# The program, and the archive of everything but its command line, which tests and tools link.
+# The program, and the archive of everything but its command line and its server, which tests and tools link.
 
 # stb is compiled in, not linked. mk/setup.mk lists the same packages.
 noisebake_find(stb MODULE stb HEADER stb_image_write.h PACKAGE libstb-dev REQUIRED ON)
@@ -7,6 +7,7 @@ noisebake_find(png MODULE libpng HEADER png.h LIBRARY png16 png PACKAGE libpng-d
 noisebake_find(zlib MODULE zlib HEADER zlib.h LIBRARY z zlib PACKAGE zlib1g-dev REQUIRED ON)
 noisebake_find(zstd MODULE libzstd HEADER zstd.h LIBRARY zstd PACKAGE libzstd-dev REQUIRED ON)
 noisebake_find(gif MODULE libgif HEADER gif_lib.h LIBRARY gif PACKAGE libgif-dev REQUIRED ON)
+noisebake_find(civetweb MODULE civetweb HEADER civetweb.h LIBRARY civetweb PACKAGE libcivetweb-dev REQUIRED ON)
 set(libraries cjson stb deflate png zlib zstd gif)
 list(TRANSFORM libraries PREPEND noisebake_)
 
@@ -15,6 +16,9 @@ if(WIN32)
   add_compile_definitions(_WIN32_WINNT=0x0A00 WIN32_LEAN_AND_MEAN NOGDI)
   # The stack that a main thread has on Linux.
   add_link_options(LINKER:--stack,8388608)
+  if(TARGET noisebake_civetweb)
+    target_link_libraries(noisebake_civetweb INTERFACE ws2_32)
+  endif()
 else()
   set(system os/posix)
   # macOS keeps iconv() in a library of its own.
@@ -38,7 +42,7 @@ add_library(noisebake-core STATIC EXCLUDE_FROM_ALL ${core_objects} ${baker_objec
 set_target_properties(noisebake-core PROPERTIES OUTPUT_NAME core)
 target_link_libraries(noisebake-core INTERFACE ${libraries} ${libm})
 
-noisebake_objects(cli FOLDERS cli USES ${libraries})
+noisebake_objects(cli FOLDERS cli server USES ${libraries} noisebake_civetweb)
 add_executable(noisebake ${cli_objects})
 add_executable(noisebake::noisebake ALIAS noisebake)
-target_link_libraries(noisebake PRIVATE noisebake-core)
+target_link_libraries(noisebake PRIVATE noisebake-core noisebake_civetweb)

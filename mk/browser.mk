@@ -1,11 +1,12 @@
 # `make browser-test`: the preview page, the editor and the example shader in Chromium, which CHROMIUM or PATH names.
+# `noisebake open` is tested in Firefox too, which FIREFOX or PATH names.
 # `make lint-js`: prettier, eslint and tsc. Both get their tools from npm; the program needs none of this.
 
 .PHONY: browser-test lint-js format-js
 
 # Node.js from elsewhere conflicts with Debian's packages.
 NODE_PACKAGES := $(if $(shell command -v node),,nodejs) $(if $(shell command -v npm),,npm)
-PACKAGES_browser-test += $(PACKAGES_editor) chromium
+PACKAGES_browser-test += $(PACKAGES_editor) chromium firefox-esr
 PACKAGES_lint-js += $(NODE_PACKAGES)
 PACKAGES_lint += $(NODE_PACKAGES)
 

@@ -31,9 +31,10 @@ golden-aarch64: $(SYSROOT)/ready
 	@PKG_CONFIG_SYSROOT_DIR=$(SYSROOT) \
 		PKG_CONFIG_LIBDIR=$(SYSROOT)/usr/lib/aarch64-linux-gnu/pkgconfig:$(SYSROOT)/usr/share/pkgconfig \
 		$(MAKE) config=aarch64 CC=aarch64-linux-gnu-gcc CFLAGS='$(AARCH64_FLAGS)' \
+		CMAKE_FLAGS=-DCMAKE_PREFIX_PATH=$(SYSROOT)/usr \
 		RUNNER='qemu-aarch64 -L $(SYSROOT)' golden
 
-$(SYSROOT)/ready: mk/sysroot.sh | after-setup
+$(SYSROOT)/ready: mk/sysroot.sh mk/setup.mk | after-setup
 	sh mk/sysroot.sh arm64 $(SYSROOT) libc6-dev $(LIBRARY_PACKAGES)
 	@touch $@
 

@@ -4,18 +4,20 @@
 #include "base/path.h"
 #include "cli/command.h"
 #include "cli/print.h"
+#include "os/desktop.h"
+#include "os/file.h"
+#include "os/paths.h"
 #include "os/process.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 extern const nb_command nb_bake_command, nb_combine_command, nb_convert_command, nb_info_command, nb_preview_command,
-    nb_edit_command, nb_init_command, nb_shake_command;
+    nb_open_command, nb_edit_command, nb_init_command, nb_shake_command;
 
 static const nb_command *const commands[] = {
-    &nb_bake_command, &nb_combine_command, &nb_convert_command,
-    &nb_info_command, &nb_preview_command, &nb_edit_command,
-    &nb_init_command, &nb_shake_command,   NULL,
+    &nb_bake_command, &nb_combine_command, &nb_convert_command, &nb_info_command,  &nb_preview_command,
+    &nb_open_command, &nb_edit_command,    &nb_init_command,    &nb_shake_command, NULL,
 };
 
 static bool has_flag(char *const *arguments, const char *flag) {
@@ -134,7 +136,32 @@ static nb_status dispatch(char **arguments) {
     return run_command(command, arguments);
 }
 
+/* A double click gives no argument, and a drop gives absolute paths. A shortcut may name a command. */
+static bool is_click_or_drop(char *const *arguments) {
+    const char *first = arguments[0];
+    return (!first || nb_path_drive_length(first) > 0 || first[0] == '\\') && nb_started_from_desktop();
+}
+
+/* Nobody has chosen the current folder, so the outputs go beside the presets. It returns only after an error, which
+ * must be read before the console closes. */
+static nb_status open_from_desktop(const char *dropped) {
+    const char *path = dropped ? nb_path_argument(dropped) : ".";
+    nb_error error = {NB_SYSTEM, "out of memory"};
+    char *outputs = !path                                     ? NULL
+                    : nb_path_kind_of(path) == NB_PATH_FOLDER ? nb_path_join(path, "out", &error)
+                                                              : nb_path_beside(path, "out", &error);
+    char *arguments[] = {(char *)path, (char *)"--out-dir", outputs, NULL};
+    nb_status status = outputs ? run_command(&nb_open_command, arguments) : nb_print_error(&error);
+    free(outputs);
+    fputs("Press Enter to close this window.\n", stderr);
+    fflush(stderr);
+    getchar();
+    return status;
+}
+
 int main(int count, char **arguments) {
     arguments = nb_process_start(count, arguments);
-    return (int)(arguments ? nb_print_finish(dispatch(arguments)) : nb_print_failure(NB_SYSTEM, "out of memory"));
+    if (!arguments)
+        return (int)nb_print_failure(NB_SYSTEM, "out of memory");
+    return (int)nb_print_finish(is_click_or_drop(arguments) ? open_from_desktop(arguments[0]) : dispatch(arguments));
 }

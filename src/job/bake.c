@@ -38,7 +38,8 @@ static bool take_progress(void *context, double done) {
         nb_progress_add(self->context->progress, voxels - self->voxels_counted);
         self->voxels_counted = voxels;
     }
-    return true;
+    const nb_progress *progress = self->context->progress;
+    return !(progress && progress->is_cancelled) || nb_fail(&self->sink_error, NB_CANCELLED, "the bake was cancelled");
 }
 
 static bool take_slices(void *context, const nb_slices *slices) {
@@ -66,7 +67,7 @@ static nb_bake_def describe(bake *self) {
     return def;
 }
 
-/* Only a sink cancels. Every other failure has come with a message, which lacks only its exit code. */
+/* Only a sink or the user cancels. Every other failure has come with a message, which lacks only its exit code. */
 static bool check_result(bake *self, nb_result result) {
     if (result == NB_RESULT_CANCELLED)
         return nb_job_fail(self->context, self->input->place, &self->sink_error);
@@ -87,5 +88,6 @@ bool nb_bake_input(const nb_job_input *input, uint64_t budget, nb_sink *const *s
     bake self = {.input = input, .context = context, .sinks = sinks, .sink_count = count};
     nb_bake_def def = describe(&self);
     def.memory_budget = budget;
-    return check_result(&self, nb_bake(input->preset, &def)) && take_progress(&self, 1);
+    return check_result(&self, nb_bake(input->preset, &def)) &&
+           (take_progress(&self, 1) || check_result(&self, NB_RESULT_CANCELLED));
 }

@@ -2,15 +2,17 @@
 #ifndef NB_JOB_CONTEXT_H
 #define NB_JOB_CONTEXT_H
 
+#include "base/io.h"
 #include "base/strings.h"
 #include "preset/preset.h"
 #include "volume/stream.h"
 
 typedef struct {
     const nb_host *host;
-    nb_progress *progress;    /* may be NULL */
-    nb_preset_options preset; /* for presets that are named on the command line */
-    nb_input_hint hint;       /* for volumes that do not describe themselves, unless their field does */
+    const nb_file_system *files; /* through which presets and their volumes are read */
+    nb_progress *progress;       /* may be NULL */
+    nb_preset_options preset;    /* for presets that are named on the command line */
+    nb_input_hint hint;          /* for volumes that do not describe themselves, unless their field does */
 
     uint64_t cache_memory; /* what a bake may spend on speed, beyond its need */
     size_t other_jobs;     /* that run at the same time, and want as much */

@@ -41,7 +41,7 @@ bool nb_check_not_preset(const char *path, nb_error *error) {
     if (nb_path_kind_of(path) != NB_PATH_FILE || nb_path_is_stream(path, stdout) ||
         nb_is_volume_file(&nb_disk, path, NULL))
         return true;
-    char *text = nb_preset_file_text(path, error);
+    char *text = nb_preset_file_text(&nb_disk, path, error);
     if (!text)
         return error->status != NB_SYSTEM || !nb_path_has_extension(path, ".json");
     bool is_preset = is_preset_text(text + nb_bom_length(text, strlen(text)));

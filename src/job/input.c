@@ -3,7 +3,6 @@
 #include "job/flags.h"
 #include "job/preset_file.h"
 #include "library/volumes.h"
-#include "os/file.h"
 #include "volume/recode.h"
 
 #include <assert.h>
@@ -36,7 +35,7 @@ static void warn_of_sheet(const nb_job_input *input, uint32_t cube, nb_job_conte
 static bool open_file(nb_job_input *input, const nb_input *file, bool is_field, nb_job_context *context) {
     nb_input_hint hint = merge_hints(file->hint, &context->hint, is_field);
     nb_error error;
-    *input = (nb_job_input){NB_INPUT_FILE, .reader = nb_reader_open(&nb_disk, file->path, &hint, &error),
+    *input = (nb_job_input){NB_INPUT_FILE, .reader = nb_reader_open(context->files, file->path, &hint, &error),
                             .path = file->path, .place = file->place};
     if (!input->reader) {
         note_file(&context->files_read, file->path, &error);
@@ -61,7 +60,7 @@ const nb_checked_preset *nb_input_preset(const nb_job_input *input) {
 bool nb_input_read_preset(nb_job_input *input, const char *path, nb_job_context *context) {
     *input = (nb_job_input){NB_INPUT_PRESET, .path = path, .place.file = path, .levels = 1};
     context->flags_used |= NB_FLAG_SET;
-    input->preset = nb_preset_file_open(path, &context->preset, &context->diagnostics);
+    input->preset = nb_preset_file_open(context->files, path, &context->preset, &context->diagnostics);
     if (!input->preset)
         return false;
     const nb_checked_preset *preset = nb_input_preset(input);
@@ -82,22 +81,25 @@ bool nb_input_add_sources(nb_job_input *input, size_t count, nb_job_context *con
     return input->sources || nb_job_fail(context, (nb_place){0}, &error);
 }
 
+bool nb_input_open_for_field(nb_job_input *input, const nb_input *file, nb_job_context *context) {
+    bool is_open = open_file(input, file, true, context);
+    nb_volume_spec wanted = input->spec;
+    wanted.is_decoded &= wanted.content != NB_HOLDS_COLOR; /* a preset's colours are sRGB */
+    nb_input_recode(input, wanted);
+    return is_open;
+}
+
 bool nb_input_open_sources(nb_job_input *input, nb_job_context *context) {
     const nb_checked_preset *preset = nb_input_preset(input);
     assert(preset && preset->valid);
     input->is_open = nb_input_add_sources(input, preset->recipe.input_count, context);
-    for (size_t i = 0; i < input->source_count; i++) {
-        nb_job_input *source = &input->sources[i];
-        input->is_open &= open_file(source, &preset->recipe.inputs[i], true, context);
-        nb_volume_spec wanted = source->spec;
-        wanted.is_decoded &= wanted.content != NB_HOLDS_COLOR; /* a preset's colours are sRGB */
-        nb_input_recode(source, wanted);
-    }
+    for (size_t i = 0; i < input->source_count; i++)
+        input->is_open &= nb_input_open_for_field(&input->sources[i], &preset->recipe.inputs[i], context);
     return input->is_open;
 }
 
 bool nb_input_open(nb_job_input *input, const char *path, nb_job_context *context) {
-    if (nb_is_volume_file(&nb_disk, path, &context->hint))
+    if (nb_is_volume_file(context->files, path, &context->hint))
         return open_file(input, &(nb_input){.path = path}, false, context);
     return nb_input_read_preset(input, path, context) && nb_input_open_sources(input, context);
 }

@@ -54,6 +54,9 @@ bool nb_input_open(nb_job_input *input, const char *path, nb_job_context *contex
 bool nb_input_read_preset(nb_job_input *input, const char *path, nb_job_context *context);
 bool nb_input_open_sources(nb_job_input *input, nb_job_context *context);
 
+/* A volume file as a `file` field sees it. */
+bool nb_input_open_for_field(nb_job_input *input, const nb_input *file, nb_job_context *context);
+
 /* Gives an input `count` sources that are not open yet. */
 bool nb_input_add_sources(nb_job_input *input, size_t count, nb_job_context *context);
 /* Has an open input give its voxels in another form. */

@@ -6,8 +6,7 @@
 
 #include <stdlib.h>
 
-/* Beside presets lie the descriptions of raw files, and schemas. */
-static bool is_preset_name(const char *name) {
+bool nb_is_preset_name(const char *name) {
     return nb_path_has_extension(name, ".json") && !nb_path_has_extension(name, ".raw.json") &&
            !nb_path_has_extension(name, ".schema.json");
 }
@@ -25,7 +24,7 @@ static bool add_folder(const char *folder, nb_strings *presets, nb_strings *seen
     nb_strings names = {0};
     bool ok = nb_folder_list(folder, &names, error), found = false;
     for (size_t i = 0; ok && i < names.count; i++) {
-        if (!is_preset_name(names.items[i]))
+        if (!nb_is_preset_name(names.items[i]))
             continue;
         char *path = nb_path_join(folder, names.items[i], error);
         bool wanted = path && nb_path_kind_of(path) != NB_PATH_FOLDER;

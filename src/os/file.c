@@ -95,6 +95,14 @@ bool nb_path_is_bare_stream(const char *path) {
     return !*nb_path_extension(path) && (nb_path_kind_of(path) == NB_PATH_OTHER || nb_path_is_stream(path, stdout));
 }
 
+uint64_t nb_file_stamp(const nb_file_system *files, const char *path) {
+    const uint64_t odd = 0x9e3779b97f4a7c15;
+    nb_file_status file;
+    if (files->kind_of(files, path) == NB_PATH_MISSING || !nb_status_of_path(path, &file))
+        return 0;
+    return ((file.number * odd + file.size) * odd + (uint64_t)file.modified) * odd + (uint64_t)file.changed;
+}
+
 bool nb_folder_list(const char *folder, nb_strings *names, nb_error *error) {
     nb_strings all = {0};
     bool ok = nb_read_folder(folder, "", &all) || nb_fail_system(error, folder, "list the folder");

@@ -21,6 +21,10 @@ bool nb_path_is_stream(const char *path, FILE *stream);
 /* True for standard output, a pipe or a device whose name has no extension to say what should be written to it. */
 bool nb_path_is_bare_stream(const char *path);
 
+/* A number that changes whenever the file does. It is 0 unless `files`, which is some view of the disk, has the file.
+ */
+uint64_t nb_file_stamp(const nb_file_system *files, const char *path);
+
 /* Adds the names in a folder, sorted by their bytes, without those that start with a dot. */
 bool nb_folder_list(const char *folder, nb_strings *names, nb_error *error);
 

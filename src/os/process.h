@@ -4,6 +4,7 @@
 
 #include "base/strings.h"
 
+#include <stdint.h>
 #include <stdio.h>
 
 /* Call first, with main()'s arguments. Returns them in UTF-8, without the program's name and with NULL after the last,
@@ -23,6 +24,9 @@ bool nb_pattern_may_match(const char *pattern);
 
 /* Seconds on a clock that never jumps. */
 double nb_seconds(void);
+
+/* Bytes that nobody can guess. */
+bool nb_random_bytes(uint8_t *bytes, size_t count, nb_error *error);
 
 /* True for a terminal that can redraw a line. */
 bool nb_is_terminal(FILE *stream);

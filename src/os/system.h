@@ -45,6 +45,13 @@ int64_t nb_read_at(nb_handle handle, uint64_t offset, void *bytes, size_t count)
 /* An offset of -1 writes where the file stands. */
 bool nb_write_at(nb_handle handle, int64_t offset, const void *bytes, size_t count);
 
+/* Waits until what was written is on the disk. */
+bool nb_sync_file(nb_handle handle);
+/* The same for the name of a file that was just renamed into `folder`, on a file system that can do that. */
+void nb_sync_name(const char *folder, const char *path);
+/* False for a missing file. A file that nobody may write counts for an administrator too. */
+bool nb_is_read_only(const char *path);
+
 /* Gives a new file the owner and the permissions of the one that it will replace, as far as the system lets it. */
 void nb_copy_permissions(const char *from, nb_handle to);
 /* Waits briefly while another program keeps `path` from being replaced. It need not exist. */

@@ -51,6 +51,7 @@ struct nb_progress {
     uint64_t done, total;
     void (*changed)(nb_progress *progress);
     double started, shown; /* times, for `changed` to keep */
+    bool is_cancelled;     /* `changed` sets this to end the bake of a preset */
 };
 
 /* A total of 0 says that the work has ended. */

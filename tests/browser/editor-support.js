@@ -5,12 +5,6 @@ import { after, before } from "node:test";
 import { pathToFileURL } from "node:url";
 import { launch, observe, run } from "./support.js";
 
-/** Without these, Save and Open go by downloads and uploads, as in Firefox and Safari. */
-function removeFilePickers() {
-  delete window.showSaveFilePicker;
-  delete window.showOpenFilePicker;
-}
-
 /**
  * Call in a describe(). Gives a function that opens the editor on a preset, or on the gallery, with empty storage and
  * always in the same tab. A console error or a request for anything but the page fails the test.
@@ -21,9 +15,8 @@ export function useEditor() {
   before(async () => {
     browser = await launch();
     page = await browser.newPage({ reducedMotion: "reduce", permissions: ["clipboard-read", "clipboard-write"] });
-    page.setDefaultTimeout(60_000);
+    page.setDefaultTimeout(Number(process.env.TMO ?? 60_000));
     observe(page);
-    await page.addInitScript(removeFilePickers);
     fs.writeFileSync("blank.html", "<script>localStorage.clear(); sessionStorage.clear();</script>");
   });
   after(() => browser?.close());

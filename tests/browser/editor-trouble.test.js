@@ -42,7 +42,7 @@ describe("the editor, on bad input,", () => {
     assert.equal(await shownText(page), text);
     await drop(page, { "wide.json": Buffer.from(`\ufeff${text}`, "utf16le") });
     await page.locator("#name").getByText("wide.json").waitFor();
-    assert.equal(String((await downloads(page, "Save"))["wide.json"]), `\ufeff${text}`);
+    assert.deepEqual((await downloads(page, "Save"))["wide.json"], Buffer.from(`\ufeff${text}`, "utf16le"));
   });
 
   it("survives any text", async (test) => {
@@ -81,7 +81,7 @@ describe("the editor, on bad input,", () => {
 
   it("asks for a missing include, and takes it", async (test) => {
     const page = await open(test, writePreset("whole.json", { preset: "parts/part.json", invert: true }));
-    assert.match(await messages(page), /whole\.json:2:.*drop it on the page/);
+    assert.match(await messages(page), /whole\.json:2:.*does not have parts\/part\.json/);
     await drop(page, { "part.json": JSON.stringify(PLAIN) });
     await labelled(page, "Frequency").waitFor();
     writePreset("parts/part.json", PLAIN);
@@ -89,8 +89,8 @@ describe("the editor, on bad input,", () => {
   });
 
   it("shows a grey for a `file` field, exports nothing of that, and takes the volume", async (test) => {
-    run("bake", writePreset("plain.json", PLAIN), "-o", "source.ktx2");
     const page = await open(test, writePreset("reader.json", { size: 16, file: "source.ktx2", invert: true }));
+    run("bake", writePreset("plain.json", PLAIN), "-o", "source.ktx2");
     assert.match(await messages(page), /grey stands in for source\.ktx2/);
     await click(page, "Export");
     await click(page, "Download");
@@ -116,6 +116,7 @@ describe("the editor, on bad input,", () => {
     assert.equal(await page.locator("[aria-label=Parameters] .help").textContent(), HOSTILE);
     assert.ok((await messages(page)).includes("<script>"));
     assert.equal(await shownText(page), fs.readFileSync(name, "utf8"));
+    await labelled(page, "Frequency, as a number").fill("5");
     await click(page, "Gallery");
     assert.equal(await page.locator("#drafts strong").textContent(), name.replace(".json", ""));
     await assertNothingRan(page);

@@ -40,17 +40,6 @@ async function assertShows(page, file, ...flags) {
   assertClose(shown, bakeRaw(file, ...flags).subarray(0, shown.length));
 }
 
-/** Stands in for the browser's dialogs, with a folder that is `window.disk`. */
-function fakeFilePickers() {
-  window.disk = {};
-  const handleOf = (name) => ({
-    getFile: async () => new File([window.disk[name] ?? ""], name),
-    createWritable: async () => ({ write: async (text) => (window.disk[name] = text), close: async () => {} }),
-  });
-  window.showOpenFilePicker = async () => Object.keys(window.disk).map(handleOf);
-  window.showSaveFilePicker = async ({ suggestedName }) => handleOf(suggestedName);
-}
-
 describe("the editor", () => {
   const open = useEditor();
 
@@ -226,26 +215,31 @@ describe("the editor", () => {
     assert.equal(await shownText(await open(test, SHIELD, { fragment: link.hash })), edited);
   });
 
-  it("saves in place, with the file's own line ends, and asks before it replaces newer text", async (test) => {
-    const page = await open(test, write("mine.json", TEXT));
-    await page.evaluate(fakeFilePickers);
-    const disk = { "part.json": `\ufeff${TEXT.replaceAll("\n", "\r\n")}`, "whole.json": '{ "preset": "part.json" }' };
-    await page.evaluate((files) => (window.disk = files), disk);
-    await click(page, "Open");
-    await page.locator("#name").getByText("whole.json").waitFor();
+  it("saves by downloading, in the file's own encoding and line ends", async (test) => {
+    const encoded = (text) => Buffer.from(`\ufeff${text.replaceAll("\n", "\r\n")}`, "utf16le");
+    write("part.json", encoded(TEXT));
+    const page = await open(test, write("whole.json", '{ "preset": "part.json" }'));
     await labelled(page, "Rough, as a number").fill("0.75");
-    await click(page, "Save");
-    await page.getByText("Saved part.json.").waitFor();
-    assert.deepEqual(await page.evaluate(() => window.disk), {
-      ...disk,
-      "part.json": disk["part.json"].replace("0.5", "0.75"),
-    });
+    assert.deepEqual(await downloads(page, "Save"), { "part.json": encoded(TEXT.replace("0.5", "0.75")) });
+  });
 
-    await page.evaluate(() => (window.disk["part.json"] = "newer"));
-    await labelled(page, "Rough, as a number").fill("0.1");
-    await click(page, "Save");
-    await page.getByText("Did not replace part.json.").waitFor();
-    assert.equal(await page.evaluate(() => window.disk["part.json"]), "newer");
+  it("shows what its file holds when it is opened again, and only offers an earlier edit", async (test) => {
+    const page = await open(test, write("mine.json", TEXT));
+    await labelled(page, "Rough, as a number").fill("0.25");
+    const newer = TEXT.replace("multiply", "screen");
+    run("edit", write("mine.json", newer), "-o", "editor.html");
+    await page.reload();
+    assert.equal(await shownText(page), newer);
+    await click(page, "Restore them");
+    assert.equal(await shownText(page), TEXT.replace("0.5", "0.25"));
+  });
+
+  it("carries the pictures that its preset reads, also two of one name", async (test) => {
+    for (const shape of ["sphere", "ramp"])
+      run("bake", writePreset("mask.json", { size: [16, 16, 1], tile: false, shape }), "-o", `${shape}/mask.png`);
+    const masks = { base: { file: "sphere/mask.png" }, top: { file: "ramp/mask.png" } };
+    const file = writePreset("masked.json", { size: [16, 16, 1], tile: false, blend: "multiply", ...masks });
+    await assertShows(await open(test, file), file);
   });
 
   it("carries the includes of its preset, from other folders too", async (test) => {

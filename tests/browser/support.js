@@ -41,12 +41,13 @@ export function assertClose(actual, expected, tolerance = 0) {
   assert.equal(at, -1, `element ${at} is ${actual[at]}, not ${expected[at]}`);
 }
 
-function findChromium() {
+/** The program that the variable names, or else the first of `names` on PATH. */
+export function findProgram(variable, ...names) {
   const candidates = process.env.PATH.split(path.delimiter).flatMap((folder) =>
-    ["chromium", "chromium-browser", "google-chrome"].map((name) => path.join(folder, name)),
+    names.map((name) => path.join(folder, name)),
   );
-  const found = process.env.CHROMIUM ?? candidates.find((file) => fs.existsSync(file));
-  assert.ok(found, "no Chromium on PATH: run `make setup browser-test`, or set CHROMIUM");
+  const found = process.env[variable] ?? candidates.find((file) => fs.existsSync(file));
+  assert.ok(found, `no ${names[0]} on PATH: run \`make setup browser-test\`, or set ${variable}`);
   return found;
 }
 
@@ -54,7 +55,10 @@ export function launch(...extraFlags) {
   // WebGL runs in software. All else is faster without it.
   const software = ["--disable-gpu-compositing", "--disable-gpu-rasterization", "--disable-accelerated-2d-canvas"];
   const args = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic", ...software, ...extraFlags];
-  return chromium.launch({ executablePath: findChromium(), args });
+  return chromium.launch({
+    executablePath: findProgram("CHROMIUM", "chromium", "chromium-browser", "google-chrome"),
+    args,
+  });
 }
 
 /** Gathers a page's console errors and warnings in its `problems`, and the URLs that it asks for in its `requests`. */

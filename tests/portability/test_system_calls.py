@@ -9,8 +9,8 @@ from support import ROOT
 
 SOURCE = ROOT / "src"
 POSIX_HEADERS = (
-    "assert dirent errno fcntl glob iconv limits poll pthread sched signal stdatomic stdbool stddef stdint stdio "
-    "stdlib string sys/mman sys/resource sys/stat time unistd"
+    "assert dirent errno fcntl glob iconv limits poll pthread sched signal spawn stdatomic stdbool stddef stdint "
+    "stdio stdlib string sys/mman sys/resource sys/stat time unistd"
 )
 # For flock(), which macOS and the BSDs have too.
 HEADERS = {f"{name}.h" for name in f"{POSIX_HEADERS} sys/file".split()}

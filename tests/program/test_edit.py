@@ -4,9 +4,8 @@ import base64
 from pathlib import Path
 
 import pytest
-from support import ROOT, run, write_json
-
-HAS_EDITOR = (ROOT / "build/editor/page/engine.wasm").exists()
+from support import run, write_json
+from support.server import HAS_EDITOR
 
 pytestmark = pytest.mark.usefixtures("in_folder")
 
@@ -18,6 +17,7 @@ def test_the_output_must_be_a_page():
 @pytest.mark.skipif(HAS_EDITOR, reason="this build has the editor")
 def test_a_build_without_the_editor_says_what_to_install():
     assert "make setup editor" in run("edit", status=4).stderr
+    assert "make setup editor" in run("open", "--no-browser", status=4).stderr
     assert not Path("out").exists()
 
 

@@ -15,7 +15,8 @@ SKIPS = {
     "it tests the source or a library for Linux": ["(layers|baker|runtime|sketches)::"],
     "tests/windows/ checks that the shipped presets give the bytes that they give on Linux": ["library::"],
     "tests/windows/ checks the golden hashes": ["golden::"],
-    "Windows has no signals; tests/windows/ tests Ctrl+C": ["preview_watch::stopping_"],
+    "Windows has no signals; tests/windows/ tests Ctrl+C": ["preview_watch::stopping_", "open::it_ends_on_ctrl_c"],
+    "it stands in for the program that opens a browser on Linux": ["open::the_browser_gets_"],
     "it needs a file name that Windows does not allow; tests/windows/ tests the refusal": [
         r"depfile::\w+\[.*([:|*]|\\n| \]$)",
         r"containers::an_odd_name_stays_a_name\[.*[:\"\\][^x]",
@@ -72,6 +73,6 @@ def skip_what_only_linux_has(monkeypatch, tmp_path):
     skip_on(os, "mkfifo", "Windows has no pipes among its files")
     skip_on(pty, "openpty", "Windows has a console in place of a terminal; tests/windows/ tests it")
     limits = "it sets a limit, a capability or a descriptor of a Linux process"
-    skip_on(subprocess, "run", limits, lambda *_, preexec_fn=None, **__: preexec_fn)
+    skip_on(subprocess.Popen, "__init__", limits, lambda *_, preexec_fn=None, **__: preexec_fn)
     faults = "it needs the copy of the program that fails on demand, which only links on Linux"
     skip_on(subprocess.Popen, "__init__", faults, lambda _, command, *__, **___: command[0] == FAULTY)

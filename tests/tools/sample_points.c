@@ -1,6 +1,7 @@
 /* usage: sample_points PRESET    Reads (u, v, w) as doubles, and writes the runtime's noise there as floats. */
 #include "graph/lower.h"
 #include "job/preset_file.h"
+#include "os/file.h"
 
 #include <stdio.h>
 
@@ -14,7 +15,7 @@ static void sample(void *context, const nb_field *field, const nb_noise *noise) 
 
 int main(int argc, char **argv) {
     nb_diagnostics diagnostics = {0};
-    nb_preset *loaded = argc == 2 ? nb_preset_file_open(argv[1], NULL, &diagnostics) : NULL;
+    nb_preset *loaded = argc == 2 ? nb_preset_file_open(&nb_disk, argv[1], NULL, &diagnostics) : NULL;
     const nb_checked_preset *preset = nb_preset_checked(loaded);
     bool flat = preset->valid && preset->recipe.fields[0]->kind == NB_FIELD_NOISE &&
                 nb_recipe_each_noise(&preset->recipe, sample, NULL);

@@ -42,3 +42,7 @@ library(zstd NAME zstd FILES lib/common/*.c lib/compress/*.c lib/decompress/*.c 
 target_compile_definitions(zstd PRIVATE ZSTD_DISABLE_ASM ZSTD_MULTITHREAD)
 
 library(giflib NAME gif FILES egif_lib.c gif_hash.c gifalloc.c openbsd-reallocarray.c HEADERS gif_lib.h LICENCE COPYING)
+
+library(civetweb NAME civetweb FILES src/civetweb.c HEADERS include/civetweb.h LICENCE LICENSE.md)
+target_include_directories(civetweb PRIVATE "${SOURCES}/civetweb/include")
+target_compile_definitions(civetweb PRIVATE NO_SSL NO_CGI NO_FILES NO_CACHING NDEBUG CIVETWEB_API=)

@@ -1,6 +1,8 @@
 #define _POSIX_C_SOURCE 200809L
 #include "os/process.h"
 
+#include "os/file.h"
+
 #include <fcntl.h>
 #include <glob.h>
 #include <signal.h>
@@ -39,6 +41,15 @@ double nb_seconds(void) {
     struct timespec now = {0};
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+bool nb_random_bytes(uint8_t *bytes, size_t count, nb_error *error) {
+    int source = open("/dev/urandom", O_RDONLY | O_CLOEXEC);
+    bool ok =
+        (source >= 0 && read(source, bytes, count) == (ssize_t)count) || nb_fail_system(error, "/dev/urandom", "read");
+    if (source >= 0)
+        close(source);
+    return ok;
 }
 
 bool nb_is_terminal(FILE *stream) {

@@ -101,6 +101,24 @@ bool nb_write_at(nb_handle handle, int64_t offset, const void *bytes, size_t cou
     return true;
 }
 
+bool nb_sync_file(nb_handle handle) {
+    return fsync((int)handle) == 0;
+}
+
+void nb_sync_name(const char *folder, const char *path) {
+    (void)path;
+    int handle = open(folder, O_RDONLY | O_CLOEXEC);
+    if (handle >= 0) {
+        fsync(handle);
+        close(handle);
+    }
+}
+
+bool nb_is_read_only(const char *path) {
+    struct stat file;
+    return stat(path, &file) == 0 && (!(file.st_mode & 0222) || access(path, W_OK) != 0);
+}
+
 /* File systems without owners or modes refuse these, and only root may give a file away. */
 void nb_copy_permissions(const char *from, nb_handle to) {
     struct stat old;

@@ -1,3 +1,4 @@
+#define _CRT_RAND_S
 #include "os/process.h"
 
 #include "base/memory.h"
@@ -133,6 +134,17 @@ double nb_seconds(void) {
     QueryPerformanceCounter(&now);
     QueryPerformanceFrequency(&frequency);
     return (double)now.QuadPart / (double)frequency.QuadPart;
+}
+
+/* rand_s() asks the system's generator for secrets. */
+bool nb_random_bytes(uint8_t *bytes, size_t count, nb_error *error) {
+    for (size_t i = 0; i < count; i++) {
+        unsigned number;
+        if (rand_s(&number) != 0)
+            return nb_fail(error, NB_SYSTEM, "Windows gave no random numbers");
+        bytes[i] = (uint8_t)number;
+    }
+    return true;
 }
 
 bool nb_is_terminal(FILE *stream) {

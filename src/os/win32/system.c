@@ -150,6 +150,20 @@ bool nb_write_at(nb_handle handle, int64_t offset, const void *bytes, size_t cou
     return true;
 }
 
+bool nb_sync_file(nb_handle handle) {
+    return nb_check(FlushFileBuffers(nb_as_handle(handle)));
+}
+
+/* Flushing a file also writes the file system's log, which holds the rename. */
+void nb_sync_name(const char *folder, const char *path) {
+    (void)folder;
+    HANDLE handle = nb_open(path, GENERIC_WRITE, OPEN_EXISTING, 0);
+    if (handle != INVALID_HANDLE_VALUE) {
+        FlushFileBuffers(handle);
+        CloseHandle(handle);
+    }
+}
+
 /* A new file inherits its folder's permissions, as the old one most likely did. */
 void nb_copy_permissions(const char *from, nb_handle to) {
     (void)from, (void)to;
@@ -169,6 +183,10 @@ static BOOL WINAPI is_read_only(const wchar_t *path) {
     return attributes != INVALID_FILE_ATTRIBUTES && attributes & FILE_ATTRIBUTE_READONLY;
 }
 
+bool nb_is_read_only(const char *path) {
+    return call_on(is_read_only, path);
+}
+
 /* No file that is open can be replaced, however it is shared. */
 static BOOL WINAPI is_unused(const wchar_t *path) {
     HANDLE handle = CreateFileW(path, DELETE, 0, NULL, OPEN_EXISTING, 0, NULL);
@@ -176,7 +194,7 @@ static BOOL WINAPI is_unused(const wchar_t *path) {
 }
 
 bool nb_await_replaceable(const char *path) {
-    if (call_on(is_read_only, path)) {
+    if (nb_is_read_only(path)) {
         errno = EROFS;
         return false;
     }

@@ -1,4 +1,4 @@
-// The page of `noisebake edit`: puts each panel into its place in editor.html.
+// The page of `noisebake open` and `noisebake edit`: puts each panel into its place in editor.html.
 import { effect } from "@preact/signals";
 import { render } from "preact";
 import { find } from "#page/dom.js";
@@ -7,6 +7,7 @@ import { startWork } from "./files/opening.ts";
 import { changedFiles } from "./files/work.ts";
 import { panel, project, textOpen, work } from "./state.ts";
 import "./style/editor.css";
+import { Banners } from "./ui/banners.tsx";
 import { Bar, Tabs } from "./ui/bar.tsx";
 import { Gallery } from "./ui/gallery.tsx";
 import { Layers } from "./ui/layers.tsx";
@@ -17,7 +18,6 @@ import { TextPanel } from "./ui/text.tsx";
 
 const part = (id: string): HTMLElement => find(document, `#${id}`, HTMLElement);
 
-startWork();
 effect(() => {
   const open = work.value;
   part("gallery").hidden = open !== undefined;
@@ -27,10 +27,12 @@ effect(() => {
   document.title = open ? `${changedFiles(open).length ? "• " : ""}${project.value.root} · noisebake` : "noisebake";
 });
 startStage();
+void startWork();
 listenForShortcuts();
 
 const panels = {
   bar: Bar,
+  banners: Banners,
   gallery: Gallery,
   layers: Layers,
   overlay: Overlay,

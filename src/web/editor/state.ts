@@ -8,7 +8,8 @@ import type { Layer } from "./document/outline.ts";
 import { textOf } from "./document/project.ts";
 import type { Project } from "./document/project.ts";
 import type { Report, Subject } from "./engine/jobs.ts";
-import type { Work } from "./files/work.ts";
+import { changedFiles, isOnDisk, put } from "./files/work.ts";
+import type { Reading, Work } from "./files/work.ts";
 
 interface Step {
   project: Project;
@@ -16,15 +17,35 @@ interface Step {
 }
 
 const NO_PROJECT: Project = { root: "", files: new Map() };
+const NO_VOLUMES: Subject["volumes"] = new Map();
 const NO_REPORT: Report = { messages: [], info: undefined, presets: [], missingVolumes: [] };
 const NOTICE_MILLISECONDS = 6000;
 
+/** True until the page knows what it opens on. */
+export const isStarting = signal(true);
 /** Undefined in the gallery. */
 export const work = signal<Work | undefined>(undefined);
 export const project = computed(() => work.value?.project ?? NO_PROJECT);
-export const volumes = signal<Subject["volumes"]>(new Map());
+export const volumes = computed(() => work.value?.volumes ?? NO_VOLUMES);
 /** What the engine has said of the latest text. */
 export const report = signal(NO_REPORT);
+
+export const missingFiles = computed((): Pick<Reading, "path" | "hint">[] => [
+  ...report.value.presets.filter((path) => !project.value.files.has(path)).map((path) => ({ path })),
+  ...report.value.missingVolumes,
+]);
+
+/** The files that were changed, and those in use that are not on disk. */
+export const unsavedFiles = computed(() => {
+  const open = work.value;
+  if (!open) return [];
+  const isUsed = (path: string): boolean =>
+    path === open.project.root || !report.value.info || report.value.presets.includes(path);
+  const changed = changedFiles(open);
+  return [...open.project.files.keys()].filter(
+    (path) => changed.includes(path) || (!isOnDisk(open, path) && isUsed(path)),
+  );
+});
 
 const selectedId = signal("");
 /** Whether the picture is of the selected layer alone, or of the whole preset. */
@@ -70,6 +91,30 @@ export function openWork(opened: Work | undefined): void {
   });
 }
 
+/** An earlier step, with the files that have come, gone or been renamed since. */
+function carriedOver(step: Project, before: Project, after: Project): Project {
+  const moved = ({ root, files }: Project): Project["files"] =>
+    root === after.root ? files : put(put(files, root), after.root, files.get(root));
+  const old = moved(before);
+  let files = moved(step);
+  for (const path of new Set([...old.keys(), ...after.files.keys()]))
+    if (old.get(path) !== after.files.get(path)) files = put(files, path, after.files.get(path));
+  return { root: after.root, files };
+}
+
+/** For what has happened outside the editor, which undo must not take back. It does nothing if the work was closed. */
+export function updateWork(id: number | undefined, update: (now: Work) => Work): void {
+  const before = work.value;
+  if (!before || before.id !== id) return;
+  const after = update(before);
+  if (after.project !== before.project)
+    history.rewrite((step) => ({ ...step, project: carriedOver(step.project, before.project, after.project) }));
+  batch(() => {
+    if (after.project.root !== before.project.root) report.value = NO_REPORT;
+    work.value = after;
+  });
+}
+
 export function select(id: string): void {
   selectedId.value = id;
 }
@@ -98,6 +143,13 @@ export function changeLayers(edit: LayerEdit): void {
     change(() => edit.project);
     select(edit.select);
   });
+}
+
+/** A box for text changes the preset only when it is left. This takes what is in it now. */
+export function finishTyping(): void {
+  const box = document.activeElement;
+  if (box instanceof HTMLInputElement && box.type === "text" && box.value !== box.defaultValue)
+    box.dispatchEvent(new Event("change"));
 }
 
 export const endGesture = (): void => history.endGesture();

@@ -36,17 +36,23 @@ static bool on_progress(void *context, double done) {
 static void read_preset(void *context, nb_preset_request *request) {
     (void)context;
     request->text = nb_page_preset(request->path);
-    request->error = request->text ? NULL : "the editor does not have this preset; open it, or drop it on the page";
+    request->error = request->text ? NULL : "the editor does not have this preset";
 }
 
 /* An even grey stands in for a volume that the page lacks, so that the rest of the preset can still be tuned. */
 static void read_volume(void *context, nb_volume_request *request) {
     (void)context;
     static const uint8_t grey[] = {128, 128, 128, 128};
-    size_t size = 0;
-    const void *bytes = nb_page_volume(request->path, &size);
-    request->volume = bytes ? nb_volume_from_ktx2(bytes, size)
-                            : nb_volume_from_raw(grey, sizeof grey, (nb_volume_layout){1, 1, 1, 4, NB_TEXEL_UNORM8});
+    const nb_volume_layout hint = request->hint;
+    uint32_t numbers[] = {hint.width, hint.height,         hint.depth, (uint32_t)hint.channels,
+                          hint.type,  request->hint_offset};
+    const void *bytes = nb_page_volume(request->path, numbers);
+    nb_volume_layout layout = {numbers[0], numbers[1], numbers[2], (int)numbers[3], (nb_texel_type)numbers[4]};
+    if (!bytes)
+        request->volume = nb_volume_from_raw(grey, sizeof grey, (nb_volume_layout){1, 1, 1, 4, NB_TEXEL_UNORM8});
+    else
+        request->volume =
+            layout.width ? nb_volume_from_raw(bytes, numbers[5], layout) : nb_volume_from_ktx2(bytes, numbers[5]);
 }
 
 nb_bake_def nb_web_bake_def(void) {

@@ -18,8 +18,9 @@ NB_IMPORT(message)
 void nb_page_message(const char *warning, const char *file, int line, int column, const char *key, const char *detail);
 /* NULL if the page has no such preset. */
 NB_IMPORT(preset) const char *nb_page_preset(const char *path);
-/* The bytes of a KTX2 file, or NULL if the page has none for this path. */
-NB_IMPORT(volume) const void *nb_page_volume(const char *path, size_t *size);
+/* NULL if the page has no such volume. `numbers` come as the members of the request's hint and its offset. They go back
+ * as the members of the voxels' layout and their bytes. A width of 0 says that the bytes are a KTX2 file. */
+NB_IMPORT(volume) const void *nb_page_volume(const char *path, uint32_t numbers[6]);
 NB_IMPORT(progress) void nb_page_progress(double done);
 /* `tiling` has a bit for each axis. */
 NB_IMPORT(info)

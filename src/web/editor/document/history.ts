@@ -26,6 +26,11 @@ export class History<State> {
     this.gesture = undefined;
   }
 
+  rewrite(update: (state: State) => State): void {
+    this.past = this.past.map(update);
+    this.future = this.future.map(update);
+  }
+
   undo(now: State): State | undefined {
     return this.step(this.past, this.future, now);
   }

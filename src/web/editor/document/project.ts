@@ -39,7 +39,8 @@ export function normalize(path: string): string {
     if (part === ".." && parts.length > 0 && parts.at(-1) !== "..") parts.pop();
     else if (part !== ".") parts.push(part);
   }
-  return parts.join("/");
+  // A network share starts with two.
+  return (/^[/\\]{2}/.test(path) ? "/" : "") + parts.join("/");
 }
 
 /** The path of what the preset at `from` calls `name`. */

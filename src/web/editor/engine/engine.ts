@@ -1,6 +1,6 @@
 // The WebAssembly module, behind the jobs of jobs.ts. src/web/engine/engine.h declares the other side.
-import { nameOf, normalize, textOf } from "../document/project.ts";
-import { isError, voxelsOf } from "./jobs.ts";
+import { normalize, textOf } from "../document/project.ts";
+import { isError, volumeKey, voxelsOf } from "./jobs.ts";
 import type { Allowance, Info, Jobs, Message, Report, Subject, WrittenFile } from "./jobs.ts";
 import { unpack } from "./samples.ts";
 import { choosePortion } from "./sizes.ts";
@@ -126,12 +126,14 @@ export class Engine implements Jobs {
         note(this.told.presets, path);
         return text === undefined ? 0 : this.copy(new TextEncoder().encode(text));
       },
-      volume: (pointer: Pointer, size: Pointer): Pointer => {
-        const path = normalize(this.text(pointer));
-        const bytes = this.subject?.volumes.get(nameOf(path));
-        if (!bytes) note(this.told.missingVolumes, path);
-        new DataView(this.wasm.memory.buffer).setUint32(size >>> 0, bytes?.length ?? 0, true);
-        return bytes ? this.copy(bytes) : 0;
+      volume: (pointer: Pointer, list: Pointer): Pointer => {
+        const numbers = new Uint32Array(this.wasm.memory.buffer, list >>> 0, 6);
+        const name = { path: normalize(this.text(pointer)), hint: numbers.join() };
+        const volume = this.subject?.volumes.get(volumeKey(name));
+        if (!volume && !this.told.missingVolumes.map(volumeKey).includes(volumeKey(name)))
+          this.told.missingVolumes.push(name);
+        if (volume) numbers.set([...(volume.layout ?? [0, 0, 0, 0, 0]), volume.bytes.length]);
+        return volume ? this.copy(volume.bytes) : 0;
       },
       info: (
         width: number,

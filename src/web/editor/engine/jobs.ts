@@ -22,10 +22,22 @@ export interface Info {
   content: VolumeData["content"];
 }
 
+/** What a `file` field asks for. The hint is the numbers of its `input` key, since those decide how a file is read. */
+export interface VolumeName {
+  path: string;
+  hint: string;
+}
+
+export interface SourceVolume extends VolumeName {
+  /** The members of an nb_volume_layout. Without them, the bytes are a KTX2 file. */
+  layout?: number[];
+  bytes: Uint8Array;
+}
+
 export interface Subject {
   project: Project;
-  /** The KTX2 files that `file` fields may read, by their names without a folder. */
-  volumes: ReadonlyMap<string, Uint8Array>;
+  /** What `file` fields may read, by volumeKey(). */
+  volumes: ReadonlyMap<string, SourceVolume>;
   /** The key path of one field, or "" for the whole preset. */
   field: string;
 }
@@ -44,7 +56,7 @@ export interface Report {
   info: Info | undefined;
   /** The presets that were asked for, the root first, and the volumes for which a grey stood in. */
   presets: string[];
-  missingVolumes: string[];
+  missingVolumes: VolumeName[];
 }
 
 export interface Baked {
@@ -74,6 +86,8 @@ export interface Jobs {
 export type Request = { [Name in keyof Jobs]: { job: Name; args: Parameters<Jobs[Name]> } }[keyof Jobs];
 export type Reply = { progress: number } | { result: ReturnType<Jobs[keyof Jobs]> } | { failure: string };
 
+export const NO_HINT = "0,0,0,0,0,0";
+export const volumeKey = ({ path, hint }: VolumeName): string => `${hint} ${path}`;
 export const isError = (message: Message): boolean => message.warning === "";
 export const voxelsOf = ([width, height, depth]: number[]): number => width * height * depth;
 

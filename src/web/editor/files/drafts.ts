@@ -1,82 +1,101 @@
-// Keeps work in the browser's storage, so that it outlasts a reload, a closed tab and the opening of another preset.
-import type { TextFile } from "./shipped.ts";
-import { changedFiles, isTextFiles, ownFiles, projectOf } from "./work.ts";
-import type { DiskFile, Work } from "./work.ts";
+// Keeps unsaved work in the browser, so that it outlasts a reload, a closed tab and a restart of the program.
+//
+// A tab has its own copy for a reload. All tabs share the list of drafts, so a draft never changes: a tab stores each
+// state under a new key, and then removes the one that it grew from. If another tab still shows that one, it notices,
+// and stores it again. So no tab can overwrite or erase another's work.
+import { signal } from "@preact/signals";
+import { FOLDER } from "./page.ts";
+import { readStored, store, storedKeys } from "./storage.ts";
+import { changedFiles, emptyWork, isTextFiles } from "./work.ts";
+import type { Original, TextFile, Work } from "./work.ts";
 
 interface Stored {
   root: string;
   files: TextFile[];
-  disk: [string, DiskFile][];
-  time: number;
+  originals?: [string, Original][];
+  home?: string;
 }
 
-export interface Draft extends Work {
-  time: number;
+export interface Draft {
+  work: Work;
+  /** Its place in the list of drafts, if it has unsaved changes. */
+  key?: string;
+  time?: number;
 }
 
-const PREFIX = "noisebake:work:";
+const PREFIX = FOLDER ? `noisebake:folder:${JSON.stringify(FOLDER.path)}:` : "noisebake:work:";
 /** Pages from disk share one storage, and a tab may go from one of them to another. */
-const CURRENT = `noisebake:current:${location.pathname}`;
-/** Of work that is saved. Unsaved work is never dropped. */
-const MOST_KEPT = 8;
+const TAB = `noisebake:tab:${location.pathname}`;
 
-/** Storage may be switched off or full, and anything may have been put in it. */
-function attempt<Result>(action: () => Result): Result | undefined {
-  try {
-    return action();
-  } catch {
-    return undefined;
-  }
+/** The draft that this tab shows. */
+let held: { key: string; json: string } | undefined;
+
+const storedOf = ({ project, originals, home }: Work): Stored => ({
+  root: project.root,
+  files: [...project.files],
+  originals: [...originals],
+  home,
+});
+
+function workOf(stored: Stored | undefined): Work | undefined {
+  if (!isTextFiles(stored?.files) || !Array.isArray(stored.originals ?? [])) return undefined;
+  const project = { root: String(stored.root), files: new Map(stored.files) };
+  return { ...emptyWork(project.root), project, originals: new Map(stored.originals), home: stored.home };
 }
 
-export function loadDraft(id: string): Draft | undefined {
-  return attempt(() => {
-    const { root, files, disk, time } = JSON.parse(localStorage.getItem(PREFIX + id) ?? "") as Stored;
-    return isTextFiles(files) ? { id, project: projectOf(String(root), files), disk: new Map(disk), time } : undefined;
+function listDrafts(): Draft[] {
+  const keys = storedKeys("localStorage").filter((key) => key.startsWith(PREFIX) && key !== held?.key);
+  const found = keys.flatMap((key) => {
+    const stored = readStored<Stored & { time: number }>("localStorage", key);
+    const work = workOf(stored);
+    return work ? [{ work, key, time: stored?.time }] : [];
   });
+  return found.sort((a, b) => Number(b.time) - Number(a.time));
 }
 
-/** The newest first. */
-export function listDrafts(): Draft[] {
-  const ids = (attempt(() => Object.keys(localStorage)) ?? []).filter((key) => key.startsWith(PREFIX));
-  return ids.flatMap((key) => loadDraft(key.slice(PREFIX.length)) ?? []).sort((a, b) => b.time - a.time);
+/** All but the one that this tab shows, the newest first. */
+export const drafts = signal(listDrafts());
+addEventListener("storage", () => (drafts.value = listDrafts()));
+
+/** Call when the tab turns to other work. What it showed until now stays in the list. */
+export function holdDraft(draft: Draft | undefined): void {
+  held = draft?.key ? { key: draft.key, json: JSON.stringify(storedOf(draft.work)) } : undefined;
+  drafts.value = listDrafts();
 }
 
-export function dropDraft(id: string): void {
-  attempt(() => localStorage.removeItem(PREFIX + id));
+export function dropDraft({ key }: Draft): void {
+  if (key) store("localStorage", key, undefined);
+  drafts.value = listDrafts();
 }
 
-export function pruneDrafts(): void {
-  const saved = listDrafts().filter((draft) => changedFiles(draft).length === 0);
-  for (const { id } of saved.slice(MOST_KEPT)) dropDraft(id);
-}
-
-/** False if the browser did not take it. A shipped preset that was only looked at is not kept. */
-export function storeDraft(work: Work): boolean {
-  if (work.disk.size === 0 && changedFiles(work).length === 0) {
-    dropDraft(work.id);
+function storeShared(work: Work): boolean {
+  const [old, json] = [held, JSON.stringify(storedOf(work))];
+  if (changedFiles(work).length === 0) {
+    held = undefined;
+  } else if (old?.json === json && readStored("localStorage", old.key)) {
     return true;
+  } else {
+    const key = PREFIX + crypto.getRandomValues(new Uint32Array(3)).join("-");
+    if (!store("localStorage", key, { ...storedOf(work), time: Date.now() })) return false;
+    held = { key, json };
   }
-  const stored: Stored = {
-    root: work.project.root,
-    files: ownFiles(work.project),
-    disk: [...work.disk],
-    time: Date.now(),
-  };
-  return attempt(() => (localStorage.setItem(PREFIX + work.id, JSON.stringify(stored)), true)) ?? false;
+  if (old) store("localStorage", old.key, undefined);
+  return true;
 }
 
-/** What this tab has open: the page's own preset when it was noted, and a work's id and root, or "" for the gallery. */
-export interface Current {
-  page: string;
-  id: string;
-  root: string;
+/** `page` tells this page from others at its address. False if unsaved changes could not be kept. */
+export function storeDraft(work: Work | undefined, page: string): boolean {
+  const isKept = !work || storeShared(work);
+  // An older copy must not come back in place of one that was too large.
+  if (!store("sessionStorage", TAB, { page, key: held?.key, work: work && storedOf(work) }))
+    store("sessionStorage", TAB, undefined);
+  return isKept;
 }
 
-export function noteCurrent(current: Current): void {
-  attempt(() => sessionStorage.setItem(CURRENT, JSON.stringify(current)));
-}
-
-export function lastCurrent(): Current | undefined {
-  return attempt(() => JSON.parse(sessionStorage.getItem(CURRENT) ?? "") as Current);
+/** What the tab showed before it was reloaded: a draft, or the gallery. */
+export function beforeReload(page: string): Draft | "gallery" | undefined {
+  const last = readStored<{ page: string; key?: string; work?: Stored }>("sessionStorage", TAB);
+  if (last?.page !== page) return undefined;
+  const work = workOf(last.work);
+  return work ? { work, key: last.key } : "gallery";
 }

@@ -1,7 +1,8 @@
 // A preset in the fragment of a link, which a browser never sends: JSON of its files, deflated, in base64url.
 import { decodeBase64 } from "#page/voxels.js";
-import type { TextFile } from "./shipped.ts";
+import { encodeBase64 } from "./encoding.ts";
 import { isTextFiles } from "./work.ts";
+import type { TextFile } from "./work.ts";
 
 const PREFIX = "#preset=";
 /** A short link can unpack to gigabytes. */
@@ -12,8 +13,7 @@ export const carriesPreset = (fragment: string): boolean => fragment.startsWith(
 /** The first file is the root. */
 export async function fragmentOf(files: TextFile[]): Promise<string> {
   const packed = new Blob([JSON.stringify(files)]).stream().pipeThrough(new CompressionStream("deflate"));
-  const bytes = new Uint8Array(await new Response(packed).arrayBuffer());
-  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  const base64 = encodeBase64(new Uint8Array(await new Response(packed).arrayBuffer()));
   return PREFIX + base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
 }
 

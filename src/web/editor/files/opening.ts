@@ -1,20 +1,29 @@
-// Every way into a piece of work: the page's own preset, a reload, the gallery, a link, and the user's files.
+// Every way into a piece of work: the page's own preset, a reload, the gallery, a link, and a dropped preset.
 import { effect } from "@preact/signals";
-import { allIncludes, outlineOf } from "../document/outline.ts";
-import { nameOf, withText } from "../document/project.ts";
-import { change, openWork, project, report, tell, tellError, volumes, work } from "../state.ts";
-import { readText } from "./disk.ts";
-import type { Picked } from "./disk.ts";
-import { lastCurrent, loadDraft, noteCurrent, pruneDrafts, storeDraft } from "./drafts.ts";
+import { normalize, stemOf } from "../document/project.ts";
+import { finishTyping, isStarting, openWork, tell, tellError, work } from "../state.ts";
+import { beforeReload, holdDraft, storeDraft } from "./drafts.ts";
+import type { Draft } from "./drafts.ts";
+import { withEntry, workOf } from "./entries.ts";
+import { startFollowing } from "./following.ts";
 import { carriesPreset, filesOf } from "./link.ts";
-import { rememberHandle } from "./saving.ts";
-import { OPENED, SHIPPED } from "./shipped.ts";
-import type { TextFile } from "./shipped.ts";
-import { changedFiles, fromDisk, projectOf, workFrom } from "./work.ts";
-import type { Work } from "./work.ts";
+import { FOLDER, OPENED, SHIPPED } from "./page.ts";
+import { listPresets, readFile, readProject } from "./program.ts";
+import { changedFiles, emptyWork, newOriginal, withFile } from "./work.ts";
+import type { Original, Work } from "./work.ts";
 
-const MOST_VOLUME_BYTES = 64 << 20;
+const BLANK = `{
+  "size": 128,
+  "noise": "simplex",
+  "frequency": 4,
+  "octaves": 3,
+  "renormalize": true
+}
+`;
+
 const STORE_MILLISECONDS = 250;
+/** A reload goes on with the tab's work only if the page still starts on the same. */
+const PAGE = JSON.stringify(FOLDER ?? OPENED.filter(({ hint }) => hint === undefined));
 
 let storeTimer: number | undefined;
 
@@ -22,110 +31,102 @@ let storeTimer: number | undefined;
 function store(): boolean {
   clearTimeout(storeTimer);
   storeTimer = undefined;
-  return !work.value || storeDraft(work.value) || changedFiles(work.value).length === 0;
+  return isStarting.value || storeDraft(work.value, PAGE);
+}
+
+function storeSoon(): void {
+  storeTimer ??= setTimeout(() => {
+    if (!store()) tell("This browser cannot keep your changes through a reload, so save them.", true);
+  }, STORE_MILLISECONDS);
 }
 
 /** Undefined opens the gallery. */
-export function open(next: Work | undefined): void {
-  if (store() || confirm("This browser cannot keep your unsaved changes. Leave them?")) openWork(next);
+export function open(next: Work | undefined, from?: Draft): void {
+  finishTyping();
+  if (!store() && !confirm("This browser cannot keep your unsaved changes. Leave them?")) return;
+  holdDraft(from);
+  openWork(next);
 }
 
-/** Opens what was last done to this work, if anything was. */
-function resume(fresh: Work): Work {
-  store();
-  const draft = loadDraft(fresh.id);
-  open(draft ?? fresh);
-  if (draft && changedFiles(draft).length > 0) tell("Your unsaved changes are back.");
-  return fresh;
+export const openFile = async (path: string): Promise<void> => open(workOf(await readProject(path)));
+
+/** A draft holds no volumes, and the folder may have changed since it was stored. */
+export async function openDraft(draft: Draft): Promise<void> {
+  const { project, originals, home } = draft.work;
+  const isHome = home === location.pathname && project.root === OPENED[0]?.path;
+  const entries = FOLDER
+    ? await (originals.get(project.root)?.isOnDisk ? readProject(project.root).catch(() => []) : [])
+    : OPENED.filter(({ hint }) => isHome && hint !== undefined);
+  const resumed = entries.reduce(withEntry, draft.work);
+  open(resumed, draft);
+  if (changedFiles(resumed).length > 0) tell("Your unsaved changes are back.");
 }
 
-const shippedWork = (name: string): Work => workFrom([[name, SHIPPED.get(name) ?? ""]], false);
-
-/** Starts afresh. Earlier work on the same preset keeps its own card in the gallery. */
-export function openNew(name: string, text = SHIPPED.get(name) ?? ""): void {
-  open({ ...workFrom([[name, text]], false), id: `new-${Date.now()}` });
+/** A name that no preset of the folder has, in any letter case. */
+export async function freeName(name: string): Promise<string> {
+  const taken = new Set((FOLDER ? await listPresets() : []).map((other) => other.toLowerCase()));
+  let free = name;
+  for (let count = 2; taken.has(free.toLowerCase()); count++) free = `${stemOf(name)}-${count}.json`;
+  return free;
 }
 
-/** Puts first a file that none of the others includes. */
-function rootFirst(files: TextFile[]): TextFile[] {
-  const included = files.flatMap(([root]) => allIncludes(outlineOf(projectOf(root, files))).map(nameOf));
-  const root = files.find(([path]) => !included.includes(path)) ?? files[0];
-  return [root, ...files.filter((file) => file !== root)];
+/** Work that is no file of the folder yet. */
+export async function newWork(name: string, original: Original): Promise<Work> {
+  const root = await freeName(normalize(name));
+  return withFile(emptyWork(root), root, original);
 }
 
-/** The path under which the open preset includes a file of this name, if this is news to the editor. */
-function wantedAs(name: string, text: string): string | undefined {
-  const isNews = (path: string): boolean => !work.value?.disk.has(path) && SHIPPED.get(path) !== text;
-  return report.value.presets.slice(1).find((path) => nameOf(path) === name && isNews(path));
-}
+export const openBlank = async (): Promise<void> => open(await newWork("untitled.json", newOriginal(BLANK)));
 
-function supply(path: string, written: string, handle: Picked["handle"]): void {
-  const file = fromDisk(written);
-  change((edited) => withText(edited, path, file.text));
-  if (!work.value) return;
-  work.value = { ...work.value, disk: new Map(work.value.disk).set(path, file) };
-  rememberHandle(work.value.id, path, handle);
-  tell(`${project.value.root} now includes this ${nameOf(path)}.`);
-}
+export const shippedOriginal = (name: string): Original => newOriginal(SHIPPED.get(name)?.text ?? "");
 
-/** A browser does not say in which folder a file lay, so an include is matched by its name. */
-function placeIncludes(files: TextFile[]): TextFile[] {
-  for (let round = 0; round < files.length; round++) {
-    const wanted = allIncludes(outlineOf(projectOf(files[0][0], files)));
-    files = files.map(([path, text], i) => [
-      (i > 0 && wanted.find((include) => nameOf(include) === path)) || path,
-      text,
-    ]);
+/** As with `noisebake init`, an included preset that the folder has already is used as it is. */
+export async function openShipped(name: string): Promise<void> {
+  let fresh = await newWork(name, shippedOriginal(name));
+  const own: string[] = [];
+  for (const path of SHIPPED.get(name)?.files.slice(1) ?? []) {
+    const entry = FOLDER && (await readFile({ path }));
+    const isOwn = entry && !entry.isMissing;
+    fresh = isOwn ? withEntry(fresh, entry) : withFile(fresh, path, shippedOriginal(path));
+    if (isOwn && fresh.project.files.get(path) !== shippedOriginal(path).text) own.push(path);
   }
-  return files;
+  open(fresh);
+  if (own.length > 0) tell(`This includes the folder's own ${own.join(" and ")}, so it may not look like its card.`);
 }
 
-/** Volumes and the includes that the open preset lacks are added to it. Other presets take its place. */
-export async function openFiles(picked: Picked[]): Promise<void> {
-  const presets: (Picked & { text: string })[] = [];
-  for (const { file, handle } of picked) {
-    if (!/\.ktx2$/i.test(file.name)) presets.push({ file, handle, text: await readText(file) });
-    else if (file.size > MOST_VOLUME_BYTES)
-      throw new Error(`${file.name} is over the editor's limit of 64 MiB for a volume.`);
-    else volumes.value = new Map(volumes.value).set(file.name, new Uint8Array(await file.arrayBuffer()));
-  }
-  if (presets.length === 0 && picked.length > 0)
-    tell("A file field of that name now reads this volume. You can also add it as a layer.");
-  if (presets.every(({ file, text }) => wantedAs(file.name, text))) {
-    for (const { file, handle, text } of presets) supply(wantedAs(file.name, text) ?? file.name, text, handle);
-    return;
-  }
-  const files = placeIncludes(rootFirst(presets.map(({ file, text }) => [file.name, text])));
-  const { id } = resume(workFrom(files, true));
-  for (const [path] of files) rememberHandle(id, path, presets.find(({ file }) => file.name === nameOf(path))?.handle);
+/** Where the folder holds another version of an included preset, that shows as a conflict. */
+export async function openLink(fragment: string): Promise<void> {
+  const [[root, text], ...included] = await filesOf(fragment);
+  let fresh = await newWork(root, newOriginal(text));
+  for (const [path, other] of included) fresh = withFile(fresh, normalize(path), newOriginal(other));
+  open(fresh);
 }
 
-async function openLink(): Promise<void> {
+async function openAddress(): Promise<void> {
   const fragment = location.hash;
   if (!carriesPreset(fragment)) return;
   // A reload should bring back the work, and not the link.
   history.replaceState(null, "", location.href.split("#")[0]);
-  resume(workFrom(await filesOf(fragment), false));
+  await openLink(fragment);
+}
+
+async function openFirst(): Promise<void> {
+  const last = beforeReload(PAGE);
+  if (last === "gallery") return;
+  if (last) await openDraft(last);
+  else if (FOLDER?.start) await openFile(FOLDER.start);
+  else if (OPENED.length > 0) open({ ...workOf(OPENED), home: location.pathname });
 }
 
 /** Opens what the page starts on, and from then on keeps the work stored. */
-export function startWork(): void {
-  pruneDrafts();
-  const own = OPENED.length > 0 ? workFrom(OPENED, true) : undefined;
-  const page = own?.id ?? "";
-  const last = lastCurrent();
-  if (last?.page === page && last.id !== page)
-    openWork(loadDraft(last.id) ?? (SHIPPED.has(last.root) ? { ...shippedWork(last.root), id: last.id } : undefined));
-  else if (own) resume(own);
-
-  effect(() => {
-    noteCurrent({ page, id: work.value?.id ?? "", root: project.value.root });
-    storeTimer ??= setTimeout(() => {
-      if (!store()) tell("This browser cannot keep your changes through a reload, so save them.", true);
-    }, STORE_MILLISECONDS);
-  });
-  addEventListener("beforeunload", (event) => store() || event.preventDefault());
+export async function startWork(): Promise<void> {
+  await openFirst().catch(tellError);
+  isStarting.value = false;
+  effect(() => (void work.value, storeSoon()));
+  addEventListener("storage", storeSoon);
+  addEventListener("beforeunload", (event) => (finishTyping(), store() || event.preventDefault()));
   addEventListener("pagehide", store);
-  addEventListener("hashchange", () => void openLink().catch(tellError));
-  openLink().catch(tellError);
+  addEventListener("hashchange", () => void openAddress().catch(tellError));
+  if (FOLDER) startFollowing();
+  await openAddress().catch(tellError);
 }

@@ -1,77 +1,93 @@
-// A piece of work: a project, and what is known of its files on disk.
-import { normalize } from "../document/project.ts";
+// A piece of work: a project, the volumes that it reads, and what is known of its files outside the editor.
+import { decodeBase64 } from "#page/voxels.js";
+import { textOf } from "../document/project.ts";
 import type { Project } from "../document/project.ts";
-import { SHIPPED } from "./shipped.ts";
-import type { TextFile } from "./shipped.ts";
+import type { Subject } from "../engine/jobs.ts";
+import { decode, encodeBase64 } from "./encoding.ts";
 
-/** How a file's text is written, which the text in the editor leaves out. */
-export interface TextStyle {
-  byteOrderMark: boolean;
-  crlf: boolean;
+export type TextFile = [path: string, text: string];
+
+/** A preset as it was opened, or last saved. */
+export interface Original {
+  text: string;
+  /** In base64. */
+  bytes: string;
+  /** False for one from the gallery or a link. */
+  isOnDisk: boolean;
 }
 
-export interface DiskFile extends TextStyle {
-  text: string;
+/** How it went when the program last read a preset or a volume. */
+export interface Reading {
+  path: string;
+  /** Of a volume. */
+  hint?: string;
+  error?: string;
+  isMissing?: boolean;
+  /** Each file that it looked at, with a stamp that changes when the file does. */
+  stamps: [file: string, stamp: string][];
 }
 
 export interface Work {
-  /** Names what was opened, so that opening the same again finds what was done to it. */
-  readonly id: string;
-  /** It holds the shipped presets too, where no file of its own has their name. */
+  /** Another for each opening. */
+  readonly id: number;
   readonly project: Project;
-  /** The files that came from disk or were saved, as they stand there. */
-  readonly disk: ReadonlyMap<string, DiskFile>;
+  readonly volumes: Subject["volumes"];
+  readonly originals: ReadonlyMap<string, Original>;
+  /** By a preset's path, or a volume's key. */
+  readonly readings: ReadonlyMap<string, Reading>;
+  /** What the disk holds now, where the editor has unsaved changes too. */
+  readonly conflicts: ReadonlyMap<string, Original>;
+  /** The address of the page of `noisebake edit` that came with this preset and its volumes, if one did. */
+  readonly home?: string;
 }
 
-export function fromDisk(written: string): DiskFile {
-  const byteOrderMark = written.startsWith("\ufeff");
-  const text = written.slice(Number(byteOrderMark));
-  const crlf = text.includes("\r\n") && !/(?<!\r)\n/.test(text);
-  return { text: crlf ? text.replaceAll("\r\n", "\n") : text, byteOrderMark, crlf };
+let openings = 0;
+
+/** A copy of the map with one key set, or removed for undefined. */
+export function put<Value>(map: ReadonlyMap<string, Value>, key: string, value?: Value): ReadonlyMap<string, Value> {
+  if (map.get(key) === value) return map;
+  const copy = new Map(map);
+  if (value === undefined) copy.delete(key);
+  else copy.set(key, value);
+  return copy;
 }
 
-export function toDisk({ text, byteOrderMark, crlf }: DiskFile): string {
-  return (byteOrderMark ? "\ufeff" : "") + (crlf ? text.replaceAll("\n", "\r\n") : text);
+export function originalOf(bytes: Uint8Array, isOnDisk: boolean): Original {
+  return { text: decode(bytes).text, bytes: encodeBase64(bytes), isOnDisk };
 }
 
-export const projectOf = (root: string, files: Iterable<TextFile>): Project => ({
-  root,
-  files: new Map([...SHIPPED, ...files]),
-});
+export const newOriginal = (text: string): Original => originalOf(new TextEncoder().encode(text), false);
 
-/** The root, and the files that are not just the shipped ones. */
-export function ownFiles({ root, files }: Project): TextFile[] {
-  return [...files].filter(([path, text]) => path === root || SHIPPED.get(path) !== text);
+export function emptyWork(root: string): Work {
+  const [files, volumes, originals, readings, conflicts] = Array.from({ length: 5 }, () => new Map());
+  return { id: ++openings, project: { root, files }, volumes, originals, readings, conflicts };
 }
 
-/** FNV-1a. */
-function hashOf(text: string): string {
-  let hash = 0x811c9dc5;
-  for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
-  return (hash >>> 0).toString(16);
+/** Takes a file as what the editor's text started from. */
+export function withOriginal(work: Work, path: string, original: Original | undefined): Work {
+  return { ...work, originals: put(work.originals, path, original), conflicts: put(work.conflicts, path) };
 }
 
-/** The first file is the root. */
-export function workFrom(files: TextFile[], onDisk: boolean): Work {
-  const read = new Map(files.map(([path, text]) => [normalize(path), fromDisk(text)]));
-  const project = projectOf(
-    normalize(files[0][0]),
-    [...read].map(([path, { text }]) => [path, text]),
-  );
-  return {
-    id: `${onDisk ? "file" : "new"}-${hashOf(JSON.stringify(files))}`,
-    project,
-    disk: onDisk ? read : new Map(),
-  };
+/** Takes a file as the editor's text too, or drops it for undefined. */
+export function withFile(work: Work, path: string, original: Original | undefined): Work {
+  const files = put(work.project.files, path, original?.text);
+  const project = files === work.project.files ? work.project : { ...work.project, files };
+  return { ...withOriginal(work, path, original), project };
 }
 
-/** Whether closing the page for good would lose something of this file. */
-export function isChanged({ project, disk }: Work, path: string): boolean {
-  return project.files.get(path) !== (disk.get(path)?.text ?? SHIPPED.get(path));
+/** In the encoding that the file came in. */
+export function bytesToSave({ project, originals }: Work, path: string): Uint8Array<ArrayBuffer> {
+  return decode(decodeBase64(originals.get(path)?.bytes ?? "")).encode(textOf(project, path));
 }
 
-export const changedFiles = (work: Work): string[] =>
-  [...work.project.files.keys()].filter((path) => isChanged(work, path));
+export function isOnDisk({ originals, readings }: Work, path: string): boolean {
+  return originals.get(path)?.isOnDisk === true && !readings.get(path)?.isMissing;
+}
+
+/** Those that hold typing which exists nowhere else. */
+export function changedFiles({ project, originals }: Work): string[] {
+  return [...project.files].flatMap(([path, text]) => (text === originals.get(path)?.text ? [] : [path]));
+}
 
 export function isTextFiles(value: unknown): value is TextFile[] {
   const isPair = (file: unknown): boolean =>

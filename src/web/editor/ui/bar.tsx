@@ -1,28 +1,93 @@
 // The bar at the top, the notices under it, and the tabs of a narrow window.
-import { Braces, Download, FolderOpen, LayoutGrid, Link, Redo2, Save, Undo2, X } from "lucide-preact";
+import { Braces, Download, File, FolderOpen, LayoutGrid, Link, Redo2, Save, Settings2, Undo2, X } from "lucide-preact";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { pickFiles } from "../files/disk.ts";
+import { takeFiles } from "../files/dropping.ts";
 import { fragmentOf } from "../files/link.ts";
-import { open, openFiles } from "../files/opening.ts";
-import { save } from "../files/saving.ts";
-import { changedFiles, ownFiles } from "../files/work.ts";
-import { canRedo, canUndo, notice, panel, project, redo, tell, textOpen, undo, work } from "../state.ts";
+import { open, openBlank } from "../files/opening.ts";
+import { FOLDER } from "../files/page.ts";
+import { downloadFiles, duplicate, revert, save, saveAs } from "../files/saving.ts";
+import { chooseFile } from "../files/transfer.ts";
+import { changedFiles } from "../files/work.ts";
+import {
+  canRedo,
+  canUndo,
+  finishTyping,
+  notice,
+  panel,
+  project,
+  redo,
+  report,
+  tell,
+  textOpen,
+  undo,
+  unsavedFiles,
+  work,
+} from "../state.ts";
 import { ExportDialog } from "./export.tsx";
-import { Button, attempt, titled } from "./widgets.tsx";
+import { BakeButton, OutputsDialog } from "./outputs.tsx";
+import { ConflictDialog, NameDialog } from "./questions.tsx";
+import { Button, Menu, attempt, titled } from "./widgets.tsx";
+import type { MenuItem } from "./widgets.tsx";
 
-export const openPicked = async (): Promise<void> => openFiles(await pickFiles());
+/** The gallery lists a folder's presets. */
+export const openAnother = async (): Promise<void> =>
+  FOLDER ? open(undefined) : takeFiles([await chooseFile(".json,.ktx2")]);
 
+/** The token of `noisebake open` stays out of it, and so does a preset that is no longer included. */
 async function copyLink(): Promise<void> {
-  const { root } = project.value;
-  const files = ownFiles(project.value).sort(([a], [b]) => Number(b === root) - Number(a === root));
-  const link = location.href.split("#")[0] + (await fragmentOf(files));
+  finishTyping();
+  const { root, files } = project.value;
+  const { info, presets } = report.value;
+  const used = [...files].filter(([path]) => !info || presets.includes(path));
+  const fragment = await fragmentOf(used.sort(([a], [b]) => Number(b === root) - Number(a === root)));
+  const link = location.href.split(FOLDER ? "?" : "#")[0] + fragment;
   try {
     await navigator.clipboard.writeText(link);
-    tell("Copied a link that holds this preset.");
+    tell(`Copied a link that holds this preset.${FOLDER ? " Paste it on any editor's page to open it." : ""}`);
   } catch {
     prompt("Copy this link:", link);
   }
+}
+
+function FolderTools({ onExport }: { onExport: () => void }): JSX.Element {
+  const [showsOutputs, showOutputs] = useState(false);
+  const items = (): MenuItem[] => [
+    { label: "New", help: "One noise, to build on.", choose: openBlank },
+    { label: "Save as", help: "Goes on under another name.", choose: saveAs },
+    { label: "Duplicate", help: "Saves a numbered copy, and goes on in that.", choose: duplicate },
+    { label: "Revert", help: "Drops the unsaved changes.", choose: revert },
+    { label: "Download", help: "The text, as Save would write it.", choose: downloadFiles },
+    { label: "Export", help: "Downloads one texture.", choose: onExport },
+    { label: "Copy link", help: "A link that holds this preset.", choose: copyLink },
+  ];
+  return (
+    <>
+      <Menu icon={File} label="File" items={items}>
+        File
+      </Menu>
+      <Button icon={Settings2} label="Outputs" onClick={() => showOutputs(true)}>
+        Outputs
+      </Button>
+      <BakeButton />
+      {showsOutputs && <OutputsDialog onClose={() => showOutputs(false)} />}
+      <NameDialog />
+      <ConflictDialog />
+    </>
+  );
+}
+
+function SandboxTools({ onExport }: { onExport: () => void }): JSX.Element {
+  return (
+    <>
+      <Button icon={Link} label="Copy link" onClick={() => attempt(copyLink)}>
+        Copy link
+      </Button>
+      <Button icon={Download} label="Export" onClick={onExport}>
+        Export
+      </Button>
+    </>
+  );
 }
 
 function Notice(): JSX.Element {
@@ -37,7 +102,8 @@ function Notice(): JSX.Element {
 
 export function Bar(): JSX.Element {
   const [exporting, setExporting] = useState(false);
-  const changed = work.value ? changedFiles(work.value) : [];
+  const changed = FOLDER ? unsavedFiles.value : work.value ? changedFiles(work.value) : [];
+  const Tools = FOLDER ? FolderTools : SandboxTools;
   return (
     <>
       <h1 class="brand">noisebake</h1>
@@ -71,17 +137,14 @@ export function Bar(): JSX.Element {
           <span class="rule wide" />
         </>
       )}
-      <Button icon={FolderOpen} label="Open" onClick={() => attempt(openPicked)}>
-        Open
-      </Button>
+      {!FOLDER && (
+        <Button icon={FolderOpen} label="Open" onClick={() => attempt(openAnother)}>
+          Open
+        </Button>
+      )}
       {work.value && (
         <>
-          <Button icon={Link} label="Copy link" onClick={() => attempt(copyLink)}>
-            Copy link
-          </Button>
-          <Button icon={Download} label="Export" onClick={() => setExporting(true)}>
-            Export
-          </Button>
+          <Tools onExport={() => setExporting(true)} />
           <Button icon={Save} label="Save" class="primary" onClick={() => attempt(save)}>
             Save
           </Button>

@@ -1,20 +1,18 @@
 // The dialog that writes a volume file.
-import { Copy, Download, X } from "lucide-preact";
+import { Copy, Download } from "lucide-preact";
 import type { JSX } from "preact";
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { Choice, Toggle } from "../controls/inputs.tsx";
+import { useEffect, useState } from "preact/hooks";
 import type { Json } from "../document/json-text.ts";
 import { stemOf } from "../document/project.ts";
-import { formOf, optionsOf } from "../document/schema.ts";
-import type { Key } from "../document/schema.ts";
 import { Baker } from "../engine/baker.ts";
 import { isError } from "../engine/jobs.ts";
-import { download } from "../files/disk.ts";
 import { CONTAINERS, OPTION_KEYS, appliesTo, commandFor, presetOptions, refusal } from "../files/export.ts";
 import type { Options } from "../files/export.ts";
-import { changedFiles } from "../files/work.ts";
-import { outline, project, report, volumes, work } from "../state.ts";
-import { Button, attempt, titled } from "./widgets.tsx";
+import { FOLDER } from "../files/page.ts";
+import { download } from "../files/transfer.ts";
+import { outline, project, report, unsavedFiles, volumes, work } from "../state.ts";
+import { Option } from "./option.tsx";
+import { Button, Dialog, attempt } from "./widgets.tsx";
 
 interface Line {
   text: string;
@@ -23,52 +21,7 @@ interface Line {
 
 const baker = new Baker();
 /** By container. They last while the same work is open. */
-let remembered = { id: "", extension: "ktx2", changed: {} as Record<string, Options | undefined> };
-
-/** Three defaults follow from the volume or the container. */
-function fallbackOf(row: Key, extension: string): Json | undefined {
-  const { info } = report.value;
-  if (row.name === "srgb") return info?.content === "color";
-  if (row.name === "flip-y") return extension === "asset";
-  return row.name === "as" && info?.size[2] === 1 ? "2d" : row.fallback;
-}
-
-function Option({
-  row,
-  fallback,
-  value,
-  set,
-}: {
-  row: Key;
-  fallback: Json | undefined;
-  value: Json | undefined;
-  set: (value: Json | undefined) => void;
-}): JSX.Element {
-  const [label, options] = [titled(row.name).replace("Srgb", "sRGB"), optionsOf(row.forms)];
-  if (fallback === undefined) options.unshift({ type: "option", value: "automatic", help: "" });
-  const choose = (next: Json): void => set(next === (fallback ?? "automatic") ? undefined : next);
-  return (
-    <div class="control">
-      <label class="line">
-        <span class="name">{label}</span>
-        {formOf(row.forms, "boolean") ? (
-          <Toggle label={label} value={value ?? fallback} set={choose} />
-        ) : formOf(row.forms, "number") ? (
-          <input
-            type="number"
-            min={1}
-            placeholder="automatic"
-            value={(value as number | undefined) ?? ""}
-            onInput={({ currentTarget }) => set(currentTarget.valueAsNumber || undefined)}
-          />
-        ) : (
-          <Choice label={label} options={options} value={value ?? fallback ?? "automatic"} set={choose} />
-        )}
-      </label>
-      <p class="help">{row.help.replaceAll("`", "")}</p>
-    </div>
-  );
-}
+let remembered = { id: 0, extension: "ktx2", changed: {} as Record<string, Options | undefined> };
 
 async function write(path: string, options: Options, onProgress: (done: number) => void): Promise<Line[]> {
   const failure = (text: string): Line[] => [{ text, kind: "error" }];
@@ -78,7 +31,9 @@ async function write(path: string, options: Options, onProgress: (done: number) 
   const result = await baker.run("write", [subject, JSON.stringify({ path, ...options })], onProgress);
   if (!result) return [];
   if (result.missingVolumes.length > 0)
-    return failure(`The editor lacks ${result.missingVolumes.join(", ")}, so nothing was exported.`);
+    return failure(
+      `The editor lacks ${result.missingVolumes.map((volume) => volume.path).join(", ")}, so nothing was exported.`,
+    );
   for (const file of result.files) download(file.path, file.bytes);
   const lines = result.messages.map((message): Line => ({
     text: message.detail,
@@ -89,8 +44,7 @@ async function write(path: string, options: Options, onProgress: (done: number) 
 }
 
 export function ExportDialog({ onClose }: { onClose: () => void }): JSX.Element {
-  const dialog = useRef<HTMLDialogElement>(null);
-  if (remembered.id !== work.value?.id) remembered = { ...remembered, id: work.value?.id ?? "", changed: {} };
+  if (remembered.id !== work.value?.id) remembered = { ...remembered, id: work.value?.id ?? 0, changed: {} };
   const [{ extension, changed }, setChoices] = useState(remembered);
   const chosen = changed[extension] ?? presetOptions(outline.value, extension);
   const [offered, setOffered] = useState({ extension: "", names: [] as string[] });
@@ -98,10 +52,7 @@ export function ExportDialog({ onClose }: { onClose: () => void }): JSX.Element 
   const [lines, setLines] = useState<Line[]>([]);
   const path = `${stemOf(project.value.root)}.${extension}`;
 
-  useLayoutEffect(() => {
-    dialog.current?.showModal();
-    return () => baker.close();
-  }, []);
+  useEffect(() => () => baker.close(), []);
   useEffect(() => {
     attempt(async () => {
       const names = await baker.run("optionsOf", [path, OPTION_KEYS.map(({ name }) => name)]);
@@ -111,8 +62,8 @@ export function ExportDialog({ onClose }: { onClose: () => void }): JSX.Element 
 
   const keys = OPTION_KEYS.filter(({ name }) => offered.names.includes(name) && appliesTo(name, extension, chosen));
   const options = Object.fromEntries(keys.flatMap(({ name }) => (name in chosen ? [[name, chosen[name]]] : [])));
-  const command = commandFor(project.value.root, path, options);
-  const isUnsaved = work.value && (changedFiles(work.value).length > 0 || !work.value.disk.has(project.value.root));
+  const command = commandFor((FOLDER?.prefix ?? "") + project.value.root, path, options);
+  const isUnsaved = unsavedFiles.value.length > 0;
 
   function choose(next: Partial<typeof remembered>): void {
     setChoices((remembered = { ...remembered, ...next }));
@@ -137,12 +88,7 @@ export function ExportDialog({ onClose }: { onClose: () => void }): JSX.Element 
   }
 
   return (
-    <dialog ref={dialog} aria-label="Export" onClose={onClose}>
-      <div class="line">
-        <h2>Export</h2>
-        <span class="spring" />
-        <Button icon={X} label="Close" onClick={() => dialog.current?.close()} />
-      </div>
+    <Dialog title="Export" onClose={onClose}>
       <div class="body" inert={progress !== undefined}>
         <fieldset class="switches" aria-label="Container">
           {CONTAINERS.map((container) => (
@@ -164,7 +110,7 @@ export function ExportDialog({ onClose }: { onClose: () => void }): JSX.Element 
             <Option
               key={row.name}
               row={row}
-              fallback={fallbackOf(row, extension)}
+              extension={extension}
               value={chosen[row.name]}
               set={(value) => setOption(row.name, value)}
             />
@@ -197,6 +143,6 @@ export function ExportDialog({ onClose }: { onClose: () => void }): JSX.Element 
           Download
         </Button>
       </div>
-    </dialog>
+    </Dialog>
   );
 }

@@ -1,27 +1,25 @@
-// What the page opens on: the user's recent work, and the shipped presets.
+// What the page opens on: unsaved work, the folder's presets, and the shipped ones.
 import { Plus, Trash2 } from "lucide-preact";
 import type { JSX } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import { nodeAt } from "../document/json-text.ts";
 import { stemOf, textOf } from "../document/project.ts";
 import type { Project } from "../document/project.ts";
-import { dropDraft, listDrafts } from "../files/drafts.ts";
+import { drafts, dropDraft } from "../files/drafts.ts";
 import type { Draft } from "../files/drafts.ts";
-import { open, openNew } from "../files/opening.ts";
-import { SHIPPED } from "../files/shipped.ts";
-import { changedFiles, projectOf } from "../files/work.ts";
-import { work } from "../state.ts";
+import { workOf } from "../files/entries.ts";
+import { inTurn } from "../files/following.ts";
+import { openBlank, openDraft, openFile, openShipped, shippedOriginal } from "../files/opening.ts";
+import { FOLDER, SHIPPED } from "../files/page.ts";
+import { listPresets, readProject } from "../files/program.ts";
+import { emptyWork, withFile } from "../files/work.ts";
+import type { Work } from "../files/work.ts";
+import { isStarting, work } from "../state.ts";
+import { timeOf } from "./banners.tsx";
 import { Thumbnail } from "./thumbnail.tsx";
-import { Button } from "./widgets.tsx";
+import { Button, attempt } from "./widgets.tsx";
 
-const BLANK = `{
-  "size": 128,
-  "noise": "simplex",
-  "frequency": 4,
-  "octaves": 3,
-  "renormalize": true
-}
-`;
+const LIST_MILLISECONDS = 1000;
 
 /** The first sentence of its comment. */
 function summaryOf(project: Project): string {
@@ -29,100 +27,145 @@ function summaryOf(project: Project): string {
   return typeof comment === "string" ? comment.split(/(?<=\.) /)[0] : "";
 }
 
-function Card({ project, note, onOpen }: { project: Project; note: string; onOpen: () => void }): JSX.Element {
+function Card({ shown, note, onOpen }: { shown: Work; note: string; onOpen: () => Promise<void> }): JSX.Element {
   const [playing, setPlaying] = useState(false);
   const [start, stop] = [(): void => setPlaying(true), (): void => setPlaying(false)];
   return (
     <button
       type="button"
       class="card"
-      onClick={onOpen}
+      onClick={() => attempt(onOpen)}
       onPointerEnter={start}
       onPointerLeave={stop}
       onFocus={start}
       onBlur={stop}
     >
-      <Thumbnail project={project} side={256} playing={playing} />
-      <strong>{stemOf(project.root)}</strong>
+      <Thumbnail project={shown.project} volumes={shown.volumes} side={256} playing={playing} />
+      <strong>{stemOf(shown.project.root)}</strong>
       <small>{note}</small>
     </button>
   );
 }
 
 function Drafts(): JSX.Element | null {
-  const [drafts, setDrafts] = useState(listDrafts);
-  const isSaved = (draft: Draft): boolean => changedFiles(draft).length === 0;
   const discard = (draft: Draft): void => {
-    if (!isSaved(draft) && !confirm(`Discard your unsaved changes to ${draft.project.root}?`)) return;
-    dropDraft(draft.id);
-    setDrafts(drafts.filter((other) => other !== draft));
+    if (confirm(`Discard your unsaved changes to ${draft.work.project.root}?`)) dropDraft(draft);
   };
-  if (drafts.length === 0) return null;
+  if (drafts.value.length === 0) return null;
   return (
     <section id="drafts">
-      <h2>Your work in this browser</h2>
+      <h2>Unsaved work in this browser</h2>
       <ul>
-        {drafts.map((draft) => {
-          const time = new Date(draft.time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-          return (
-            <li key={draft.id}>
-              <Card
-                project={draft.project}
-                note={`${isSaved(draft) ? "Saved" : "Unsaved"} · ${time}`}
-                onOpen={() => open(draft)}
-              />
-              <Button
-                icon={Trash2}
-                label={`Discard ${draft.project.root}`}
-                class="discard"
-                onClick={() => discard(draft)}
-              />
-            </li>
-          );
-        })}
+        {drafts.value.map((draft) => (
+          <li key={draft.key}>
+            <Card shown={draft.work} note={`Unsaved · ${timeOf(draft)}`} onOpen={() => openDraft(draft)} />
+            <Button
+              icon={Trash2}
+              label={`Discard ${draft.work.project.root}`}
+              class="discard"
+              onClick={() => discard(draft)}
+            />
+          </li>
+        ))}
       </ul>
     </section>
   );
 }
 
+/** The cards are read one by one, so that a click need not wait for them all. */
+function FileCard({ name }: { name: string }): JSX.Element {
+  const [card, setCard] = useState(() => ({ shown: emptyWork(name), note: "" }));
+  useEffect(() => {
+    let isShown = true;
+    inTurn(async () => {
+      const shown = isShown && workOf(await readProject(name));
+      if (shown) setCard({ shown, note: summaryOf(shown.project) });
+    }).catch((error: Error) => setCard({ ...card, note: error.message }));
+    return () => (isShown = false);
+  }, []);
+  return <Card {...card} onOpen={() => openFile(name)} />;
+}
+
+function Files({ path }: { path: string }): JSX.Element {
+  const [names, setNames] = useState<string[] | undefined>(undefined);
+  useEffect(() => {
+    // A banner tells if the program has gone.
+    const list = (): void => void listPresets().then(setNames, () => undefined);
+    const timer = setInterval(list, LIST_MILLISECONDS);
+    list();
+    return () => clearInterval(timer);
+  }, []);
+  return (
+    <section id="files">
+      <h2>Your presets</h2>
+      <p>{names?.length === 0 ? `There are none in ${path} yet.` : path}</p>
+      <ul>
+        {names?.map((name) => (
+          <li key={name}>
+            <FileCard name={name} />
+          </li>
+        ))}
+        <BlankCard />
+      </ul>
+    </section>
+  );
+}
+
+function BlankCard(): JSX.Element {
+  return (
+    <li>
+      <button type="button" class="card" onClick={() => attempt(openBlank)}>
+        <span class="thumbnail">
+          <Plus size={32} aria-hidden="true" />
+        </span>
+        <strong>New preset</strong>
+        <small>One noise, to build on.</small>
+      </button>
+    </li>
+  );
+}
+
+function shippedWork(name: string): Work {
+  const paths = SHIPPED.get(name)?.files ?? [];
+  return paths.reduce((shown, path) => withFile(shown, path, shippedOriginal(path)), emptyWork(name));
+}
+
 function Shipped(): JSX.Element {
-  const projects = useMemo(
+  const all = useMemo(
     () =>
       [...SHIPPED.keys()]
         .map(stemOf)
         .sort()
-        .map((name) => projectOf(`${name}.json`, [])),
+        .map((name) => shippedWork(`${name}.json`)),
     [],
   );
   return (
     <section id="shipped">
       <h2>Start from a preset</h2>
-      <p>Point at one to see it move. To open your own, drop it on this page.</p>
+      <p>
+        Point at one to see it move.{" "}
+        {FOLDER
+          ? "It comes into your folder when you save it."
+          : "This page is a sandbox: drop a preset on it to open that, and Save downloads a copy."}
+      </p>
       <ul>
-        {projects.map((project) => (
-          <li key={project.root}>
-            <Card project={project} note={summaryOf(project)} onOpen={() => openNew(project.root)} />
+        {all.map((shown) => (
+          <li key={shown.project.root}>
+            <Card shown={shown} note={summaryOf(shown.project)} onOpen={() => openShipped(shown.project.root)} />
           </li>
         ))}
-        <li>
-          <button type="button" class="card" onClick={() => openNew("untitled.json", BLANK)}>
-            <span class="thumbnail">
-              <Plus size={32} aria-hidden="true" />
-            </span>
-            <strong>New preset</strong>
-            <small>One noise, to build on.</small>
-          </button>
-        </li>
+        {!FOLDER && <BlankCard />}
       </ul>
     </section>
   );
 }
 
 export function Gallery(): JSX.Element | null {
-  if (work.value) return null;
+  if (work.value || isStarting.value) return null;
   return (
     <>
       <Drafts />
+      {FOLDER && <Files path={FOLDER.path} />}
       <Shipped />
     </>
   );

@@ -2,10 +2,10 @@
 import { CircleAlert, Eye, Info, TriangleAlert } from "lucide-preact";
 import type { JSX } from "preact";
 import { describeSize, describeTiling } from "#page/voxels.js";
-import { nameOf } from "../document/project.ts";
 import { describeMessage, isError, voxelsOf } from "../engine/jobs.ts";
 import type { Message } from "../engine/jobs.ts";
 import { project, report, reveal, selected, solo } from "../state.ts";
+import { MissingFiles } from "./missing.tsx";
 import { Seeds } from "./seeds.tsx";
 import { finished, progress, view } from "./stage.ts";
 import { Button } from "./widgets.tsx";
@@ -32,18 +32,15 @@ function MessageRow({ message }: { message: Message }): JSX.Element {
   );
 }
 
-function notes(): string[] {
-  const list = report.value.missingVolumes.map(
-    (path) =>
-      `An even grey stands in for ${path}. ` +
-      (/\.ktx2$/i.test(path)
-        ? `Drop ${nameOf(path)} on the page to see it.`
-        : "The editor reads only .ktx2 volumes; `noisebake convert` makes one."),
-  );
+function Reduction(): JSX.Element | null {
   const volume = finished.value;
-  if (volume && voxelsOf(volume.size) < voxelsOf(volume.fullSize))
-    list.push(`The picture is reduced to ${describeSize(volume.size)}. The saved preset keeps its full size.`);
-  return list;
+  if (!volume || voxelsOf(volume.size) === voxelsOf(volume.fullSize)) return null;
+  return (
+    <p>
+      <Info size={16} aria-hidden="true" />
+      <span>The picture is reduced to {describeSize(volume.size)}. The saved preset keeps its full size.</span>
+    </p>
+  );
 }
 
 function Messages(): JSX.Element {
@@ -56,12 +53,8 @@ function Messages(): JSX.Element {
       {messages.slice(0, MOST_MESSAGES).map((message) => (
         <MessageRow message={message} />
       ))}
-      {notes().map((note) => (
-        <p>
-          <Info size={16} aria-hidden="true" />
-          <span>{note}</span>
-        </p>
-      ))}
+      <MissingFiles />
+      <Reduction />
     </div>
   );
 }

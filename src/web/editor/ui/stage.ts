@@ -80,7 +80,7 @@ export function startStage(): void {
   });
 
   const workId = computed(() => work.value?.id);
-  let shownId: string | undefined;
+  let shownId: number | undefined;
 
   function startAfresh(): void {
     live.stop();

@@ -5,13 +5,15 @@ import { Slices } from "#page/slices.js";
 import { openingChannels, shownChannels } from "#page/voxels.js";
 import type { Volume } from "#page/voxels.js";
 import type { Project } from "../document/project.ts";
-import type { Baked } from "../engine/jobs.ts";
+import type { Baked, Subject } from "../engine/jobs.ts";
 import { orderThumbnail } from "../engine/thumbnails.ts";
-import { volumes } from "../state.ts";
+import { volumes as openVolumes } from "../state.ts";
 import { volumeOf } from "./stage.ts";
 
 interface Props {
   project: Project;
+  /** Those of the open work, by default. */
+  volumes?: Subject["volumes"];
   field?: string;
   /** The most pixels on a side. */
   side: number;
@@ -30,9 +32,15 @@ function paint(canvas: HTMLCanvasElement, volume: Volume, phase: number): void {
   canvas.getContext("2d")?.putImageData(image, 0, 0);
 }
 
-export function Thumbnail({ project, field = "", side, playing = false }: Props): JSX.Element {
+export function Thumbnail({
+  project,
+  volumes = openVolumes.value,
+  field = "",
+  side,
+  playing = false,
+}: Props): JSX.Element {
   const canvas = useRef<HTMLCanvasElement>(null);
-  const subject = { project, field, volumes: volumes.value };
+  const subject = { project, field, volumes };
 
   useEffect(() => {
     const deliver = (baked: Baked | undefined): void => {

@@ -1,8 +1,8 @@
-// Buttons and menus.
+// Buttons, menus and dialogs.
+import { X } from "lucide-preact";
 import type { LucideIcon } from "lucide-preact";
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { isAbort } from "../files/disk.ts";
 import { tellError } from "../state.ts";
 
 interface ButtonProps {
@@ -28,7 +28,7 @@ let menuCount = 0;
 
 /** Runs what the user asked for, and tells them if it fails. */
 export function attempt(action: () => unknown): void {
-  new Promise((resolve) => resolve(action())).catch((error: unknown) => isAbort(error) || tellError(error));
+  new Promise((resolve) => resolve(action())).catch(tellError);
 }
 
 /** "even-contrast" as "Even contrast". */
@@ -99,5 +99,30 @@ export function Menu({ items, ...button }: ButtonProps & { items: () => MenuItem
           ))}
       </div>
     </>
+  );
+}
+
+interface DialogProps {
+  title: string;
+  children: ComponentChildren;
+  onClose: () => void;
+  class?: string;
+  /** Whether the keys for saving and undo work while it is open. */
+  takesShortcuts?: boolean;
+}
+
+/** It is open for as long as it is rendered. */
+export function Dialog({ title, children, takesShortcuts, ...rest }: DialogProps): JSX.Element {
+  const dialog = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => dialog.current?.showModal(), []);
+  return (
+    <dialog ref={dialog} aria-label={title} data-shortcuts={takesShortcuts} {...rest}>
+      <div class="line">
+        <h2>{title}</h2>
+        <span class="spring" />
+        <Button icon={X} label="Close" onClick={() => dialog.current?.close()} />
+      </div>
+      {children}
+    </dialog>
   );
 }

@@ -1,0 +1,62 @@
+// The control for one option of an output. One without a default can be left "automatic".
+import type { JSX } from "preact";
+import { Choice, Toggle } from "../controls/inputs.tsx";
+import type { Json } from "../document/json-text.ts";
+import { formOf, optionsOf } from "../document/schema.ts";
+import type { Key, OptionForm } from "../document/schema.ts";
+import { report } from "../state.ts";
+import { titled } from "./widgets.tsx";
+
+interface Props {
+  row: Key;
+  /** Of the output's path, in lower case. */
+  extension: string;
+  /** Undefined if it is not set. */
+  value: Json | undefined;
+  set: (value: Json | undefined) => void;
+}
+
+const AUTOMATIC = "automatic";
+
+const option = (value: Json): OptionForm => ({ type: "option", value, help: "" });
+
+/** Three defaults follow from the volume or the container. */
+function fallbackOf(row: Key, extension: string): Json | undefined {
+  const { info } = report.value;
+  if (row.name === "srgb") return info?.content === "color";
+  if (row.name === "flip-y") return extension === "asset";
+  return row.name === "as" && info?.size[2] === 1 ? "2d" : row.fallback;
+}
+
+function Input({ row, extension, value, set, label }: Props & { label: string }): JSX.Element {
+  const [forms, fallback] = [row.forms, fallbackOf(row, extension)];
+  const choose = (next: Json): void => set(next === (fallback ?? AUTOMATIC) ? undefined : next);
+  const isSwitch = formOf(forms, "boolean") !== undefined;
+  if (isSwitch && fallback !== undefined) return <Toggle label={label} value={value ?? fallback} set={choose} />;
+  if (formOf(forms, "number"))
+    return (
+      <input
+        type="number"
+        min={1}
+        placeholder={AUTOMATIC}
+        value={(value as number | undefined) ?? ""}
+        onInput={({ currentTarget }) => set(currentTarget.valueAsNumber || undefined)}
+      />
+    );
+  const options = isSwitch ? [option(true), option(false)] : optionsOf(forms);
+  if (fallback === undefined) options.unshift(option(AUTOMATIC));
+  return <Choice label={label} options={options} value={value ?? fallback ?? AUTOMATIC} set={choose} />;
+}
+
+export function Option(props: Props): JSX.Element {
+  const label = titled(props.row.name).replace("Srgb", "sRGB");
+  return (
+    <div class="control">
+      <label class="line">
+        <span class="name">{label}</span>
+        <Input {...props} label={label} />
+      </label>
+      <p class="help">{props.row.help.replaceAll("`", "")}</p>
+    </div>
+  );
+}
