@@ -97,7 +97,7 @@ describe("the editor's export", () => {
     const outputs = ["a.png", { path: "book.ktx2", as: "2D", columns: 4, mips: true, srgb: false }];
     const page = await open(test, writePreset("book.json", { size: 8, noise: "value", outputs }));
     const { files, command } = await exportAs(page, "KTX2");
-    assert.equal(command, "noisebake bake book.json -o book.ktx2 --as 2d --mips --columns 4");
+    assert.equal(command, "noisebake bake book.json -o book.ktx2 --as 2d --mips --srgb=false --columns 4");
     run("bake", "book.json");
     assert.equal(hashOf(files["book.ktx2"]), hashOf(fs.readFileSync("out/book.ktx2")));
   });
@@ -107,6 +107,6 @@ describe("the editor's export", () => {
     await click(page, "Export");
     await labelled(page, "sRGB").check();
     await click(page, "Download");
-    assert.match(await page.locator("dialog .error").textContent(), /"srgb" is for the format/);
+    assert.match(await page.locator("dialog .error").textContent(), /"srgb" is for a format of four channels/);
   });
 });

@@ -6,14 +6,18 @@ import fs from "node:fs";
 import path from "node:path";
 import readline from "node:readline";
 import { after, before } from "node:test";
-import { firefox } from "playwright-core";
-import { PROGRAM, findProgram, launch } from "./support.js";
+import { chromium, firefox } from "playwright-core";
+import { PROGRAM, chromiumOptions, findProgram } from "./support.js";
 
 /** Firefox as it is installed speaks WebDriver BiDi. */
 export const BROWSERS = {
-  Chromium: launch,
-  Firefox: () =>
-    firefox.launch({ channel: "moz-firefox", executablePath: findProgram("FIREFOX", "firefox-esr", "firefox") }),
+  Chromium: (options) => chromium.launch({ ...chromiumOptions(), ...options }),
+  Firefox: (options) =>
+    firefox.launch({
+      channel: "moz-firefox",
+      executablePath: findProgram("FIREFOX", "firefox-esr", "firefox"),
+      ...options,
+    }),
 };
 
 async function start(test, args) {
@@ -31,8 +35,9 @@ async function start(test, args) {
  */
 export function useOpen(launchBrowser) {
   const home = process.cwd();
+  const downloadsPath = fs.mkdtempSync(path.join(home, "downloads-"));
   let browser;
-  before(async () => (browser = await launchBrowser()));
+  before(async () => (browser = await launchBrowser({ downloadsPath })));
   after(() => browser?.close());
 
   return async (test, files, ...args) => {
@@ -47,6 +52,9 @@ export function useOpen(launchBrowser) {
     const session = {
       program: await start(test, args),
       restart: async () => (session.program = await start(test, args)),
+      /** The texts that were downloaded. Playwright hears of none in Firefox, so this looks into the folder. */
+      downloaded: () =>
+        fs.readdirSync(downloadsPath).map((name) => fs.readFileSync(path.join(downloadsPath, name), "utf8")),
       async tab(fragment = "") {
         const page = await context.newPage();
         page.setDefaultTimeout(Number(process.env.TMO ?? 60_000));

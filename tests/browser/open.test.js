@@ -2,8 +2,9 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { describe, it } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import { deflateSync } from "node:zlib";
-import { choose, click, downloads, drop, labelled, layer, redOf, shownText } from "./editor-support.js";
+import { choose, click, drop, labelled, layer, redOf, shownText } from "./editor-support.js";
 import { BROWSERS, useOpen } from "./open-support.js";
 import { assertClose, bakeRaw, run, writePreset } from "./support.js";
 
@@ -17,6 +18,11 @@ const card = (page, section, name) => page.locator(`#${section} .card`).getByTex
 function picture(preset) {
   run("bake", writePreset("picture.json", { size: [16, 16, 1], tile: false, ...preset }), "-o", "picture.png");
   return fs.readFileSync("picture.png");
+}
+
+async function until(holds) {
+  for (const deadline = Date.now() + 60_000; !(await holds()); await setTimeout(50))
+    assert.ok(Date.now() < deadline, String(holds));
 }
 
 async function save(page, names) {
@@ -184,7 +190,7 @@ for (const [name, launchBrowser] of Object.entries(BROWSERS)) {
       await assertShows(page, "a.json");
       const before = await redOf(page);
       fs.writeFileSync("logo.png", second);
-      while (String(await redOf(page)) === String(before)) await page.waitForTimeout(50);
+      await until(async () => String(await redOf(page)) !== String(before));
       await assertShows(page, "a.json");
     });
 
@@ -196,7 +202,8 @@ for (const [name, launchBrowser] of Object.entries(BROWSERS)) {
       await showsFrequency(page, 5);
       await session.program.stop();
       await page.getByText("noisebake is not running. Start it again").waitFor();
-      assert.equal(String((await downloads(page, "Download the text"))["a.json"]), withFrequency(5));
+      await click(page, "Download the text");
+      await until(() => session.downloaded().includes(withFrequency(5)));
       await page.goto("about:blank");
 
       await session.restart();

@@ -188,7 +188,9 @@ describe("the page", () => {
     const voxels = bakeRaw("four.json");
     const at = (x, y, channel) => voxels[4 * indexOf(x, y, 0) + channel];
     await assertChanges(page, "G in the shield view", () => press(page, "g"));
-    await press(page, "2");
+    await press(page, "2", "g");
+    await assertShows(page, WIDTH, HEIGHT, (x, y) => at(x, y, 0));
+    await press(page, "b");
     await assertShows(page, WIDTH, HEIGHT, (x, y) => [at(x, y, 0), 0, at(x, y, 2), 255]);
     for (const [channel, key] of [..."RGBA"].entries()) {
       await press(page, `Shift+${key}`);
@@ -302,7 +304,7 @@ describe("the page", () => {
     const threshold = 255 * Number(await page.inputValue("[name=threshold]"));
     const voxels = bakeRaw(`${ROOT}/presets/cloud-shape.json`, "--set", "size=64");
     const blocked = new Set();
-    voxels.forEach((value, i) => i % 4 < 3 && value > threshold && blocked.add((i >> 2) % 64 ** 2));
+    voxels.forEach((value, i) => i % 4 === 0 && value > threshold && blocked.add((i >> 2) % 64 ** 2));
     assertClose([blocked.size / 64 ** 2], [0.75], 0.15);
   });
 

@@ -51,15 +51,14 @@ export function findProgram(variable, ...names) {
   return found;
 }
 
-export function launch(...extraFlags) {
+export function chromiumOptions(...extraFlags) {
   // WebGL runs in software. All else is faster without it.
   const software = ["--disable-gpu-compositing", "--disable-gpu-rasterization", "--disable-accelerated-2d-canvas"];
   const args = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic", ...software, ...extraFlags];
-  return chromium.launch({
-    executablePath: findProgram("CHROMIUM", "chromium", "chromium-browser", "google-chrome"),
-    args,
-  });
+  return { executablePath: findProgram("CHROMIUM", "chromium", "chromium-browser", "google-chrome"), args };
 }
+
+export const launch = (...extraFlags) => chromium.launch(chromiumOptions(...extraFlags));
 
 /** Gathers a page's console errors and warnings in its `problems`, and the URLs that it asks for in its `requests`. */
 export function observe(page) {

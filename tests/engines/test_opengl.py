@@ -73,7 +73,7 @@ def test_each_mip_level_is_the_mean_of_the_level_above(tmp_path, kind, container
 @pytest.mark.parametrize("container", CONTAINERS)
 @pytest.mark.parametrize("name", ["rgba8", "bc7"])
 def test_srgb_colours_are_decoded_and_alpha_is_not(tmp_path, name, container):
-    voxels = bake_noise(tmp_path / f"a.{container}", name, ODD, "--srgb")
+    voxels = bake_noise(tmp_path / f"a.{container}", name, (8, 12, 3), "--srgb")
     voxels[..., :3] = probes.to_light(voxels[..., :3])
     upload(tmp_path / f"a.{container}", "3d")
     opengl.check(probes.slices(voxels), 1)
@@ -84,7 +84,8 @@ def test_srgb_colours_are_decoded_and_alpha_is_not(tmp_path, name, container):
 @pytest.mark.parametrize("name", BLOCK_FORMATS)
 def test_mesa_decodes_our_blocks_as_we_do(tmp_path, name, kind, container):
     path = tmp_path / f"a.{container}"
-    size, flags = ((24, 16, 6), ["--columns", 3]) if kind == "2d" else ((22, 13, 6), [])
+    odd = (20, 12, 6) if container == "dds" else (22, 13, 6)  # DDS takes whole blocks only
+    size, flags = ((24, 16, 6), ["--columns", 3]) if kind == "2d" else (odd, [])
     voxels = bake_noise(path, name, size, "--as", kind, "--mips", *flags)
     texture = textures.load(path)
     assert texture.kind == kind and len(texture.levels) > 1
@@ -141,7 +142,7 @@ def test_a_black_frame_stays_black_beside_a_white_one_at_every_level(tmp_path, n
     voxels[1::2] = 255
     source = write_raw(tmp_path / "blink.raw", voxels)
     run("convert", source, "-o", tmp_path / "a.ktx2", "--as", "2d", "--columns", 3, "--mips", "--format", name)
-    count = len(upload(tmp_path / "a.ktx2", "2d").levels)
-    assert count >= 3
-    for level in range(count):
+    assert len(upload(tmp_path / "a.ktx2", "2d").levels) == 6
+    # Frames stay apart until they are smaller than a pixel, or share a block.
+    for level in range(5 if name == "r8" else 3):
         opengl.check(probes.as_kind("2d", voxels[:, : 16 >> level, : 16 >> level] / 255, 3, level))

@@ -36,7 +36,7 @@ export function presetOptions(root: Layer | undefined, extension: string): Optio
     ({ data, inner }) => isIt(data) || inner.some((slot) => slot.key.name === "path" && isIt(slot.data)),
   );
   const entries = OPTION_KEYS.flatMap(({ name, forms }): [string, Json][] => {
-    const data = output?.inner.find(({ key }) => key.name === name)?.data;
+    const data = output?.inner.find(({ key, value }) => value && key.name === name)?.data;
     // These go into a command, so a name must be one of the schema's.
     const value =
       typeof data === "number" || typeof data === "boolean"
