@@ -3,7 +3,7 @@
 # A shared library of the user's that links the static one does not export its insides.
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 
-noisebake_objects(baker FOLDERS base noise volume field graph preset library USES noisebake_cjson)
+noisebake_objects(baker FOLDERS base noise volume graph ops bake lint preset library USES noisebake_cjson)
 if(NOT WIN32)
   target_compile_definitions(${baker_target} PRIVATE "NB_BAKE_API=__attribute__((visibility(\"default\")))")
 endif()

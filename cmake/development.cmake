@@ -30,7 +30,7 @@ endif()
 
 # What the tests of tests/program/ call. Each example links one library alone, as a game does.
 noisebake_programs(test-tools tests tests/tools/*.c noisebake-core)
-noisebake_programs(test-tools . mk/schema.c noisebake-core)
+noisebake_programs(test-tools . mk/keys.c noisebake-core)
 noisebake_programs(test-tools examples examples/platformer/platformer.c noisebake::runtime)
 noisebake_programs(test-tools examples examples/embed/embed.c noisebake::bake)
 

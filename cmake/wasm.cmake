@@ -13,7 +13,7 @@ target_compile_options(libraries PRIVATE -w -Os)
 target_compile_definitions(libraries PRIVATE NDEBUG ZSTD_NO_INLINE ZSTD_STRIP_ERROR_STRINGS ZSTD_NO_TRACE)
 target_include_directories(libraries SYSTEM PUBLIC "${NOISEBAKE_SOURCES}" "${NOISEBAKE_SOURCES}/stb" ${cjson} ${deflate} ${zstd})
 
-noisebake_objects(engine FOLDERS runtime base noise volume graph preset library format web/engine USES libraries)
+noisebake_objects(engine FOLDERS runtime base noise volume graph ops bake lint preset library format web/engine USES libraries)
 # The page needs no reader, so the linker drops them. Those that use libpng or zlib would not even compile.
 get_target_property(sources ${engine_target} SOURCES)
 foreach(source IN LISTS sources)

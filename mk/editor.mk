@@ -14,7 +14,7 @@ EDITOR_SETTINGS = BUILD=build/editor/engine config=release CC=clang AR=ar CFLAGS
 	PKG_CONFIG=false KEEP_SETTINGS= CMAKE_FLAGS=$(call quote,--toolchain $(call quote,$(CURDIR)/cmake/wasm-toolchain.cmake) \
 	-DNOISEBAKE_SOURCES=$(call quote,$(CURDIR)/$(SOURCES)))
 
-build/editor/page/editor.html: mk/editor.mjs $(EDITOR_SCRIPTS) presets/schema/preset.schema.json $(EDITOR_MODULES) \
+build/editor/page/editor.html: mk/editor.mjs $(EDITOR_SCRIPTS) mk/keys.json $(EDITOR_MODULES) \
 		$(EDITOR_SOURCES)
 	@node mk/editor.mjs $(SOURCES) $(@D)
 

@@ -1,11 +1,9 @@
-# `make schema` writes the JSON Schema of presets from the parser's tables. A test fails while it is out of date.
+# `make schema` prints the table of keys, and writes the JSON Schema, the manual's tables and the fuzzer's dictionary from
+# it. A test fails while one of them is out of date.
 
 .PHONY: schema
 
-SCHEMA := presets/schema/preset.schema.json
-SCHEMA_GENERATOR := $(BUILD)/schema
-
-schema: $(SCHEMA_GENERATOR)
-	$(SCHEMA_GENERATOR) > $(BUILD)/preset.schema.json
-	@mkdir -p $(dir $(SCHEMA))
-	cp $(BUILD)/preset.schema.json $(SCHEMA)
+schema: | after-setup
+	@$(call build,keys)
+	$(BUILD)/keys | sed 's/{"name":"[^"]*","group"/\n&/g' > mk/keys.json
+	$(PYTHON) mk/language.py

@@ -46,7 +46,9 @@ static const char *keep(nb_diagnostics *list, const char *string) {
 
 static bool add_entry(nb_diagnostics *list, nb_place place, nb_warning warning, const char *message) {
     nb_diagnostic item = {
-        {keep(list, place.file), place.line, place.column, keep(list, place.key)}, warning, keep(list, message)};
+        {keep(list, place.file), place.line, place.column, keep(list, place.key), keep(list, place.name)},
+        warning,
+        keep(list, message)};
     /* The capacity is the next power of two. */
     if ((list->count & (list->count - 1)) == 0) {
         nb_error error;
@@ -113,7 +115,9 @@ void nb_diagnostic_format(const nb_diagnostic *diagnostic, bool strict, nb_text 
     if (place->line > 0)
         nb_text_printf(text, ":%d:%d", place->line, place->column);
     nb_text_add(text, nb_counts_as_error(diagnostic->warning, strict) ? ": error: " : ": warning: ");
-    if (place->key && *place->key)
+    if (place->key && *place->key && place->name)
+        nb_text_printf(text, "%s (%s): ", place->key, place->name);
+    else if (place->key && *place->key)
         nb_text_printf(text, "%s: ", place->key);
     nb_text_add(text, diagnostic->message);
     if (diagnostic->warning != NB_NO_WARNING)

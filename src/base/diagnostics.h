@@ -11,7 +11,8 @@
 typedef struct {
     const char *file;
     int line, column;
-    const char *key; /* such as "base.octaves" or "channels.1.gain" */
+    const char *key;  /* such as "base.octaves" or "channels.1.gain" */
+    const char *name; /* of the field or step that it is in */
 } nb_place;
 
 typedef enum {

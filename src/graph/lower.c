@@ -1,307 +1,250 @@
 #include "graph/lower.h"
 
-#include "graph/operations.h"
 #include "runtime/lattice.h"
 
-#include <assert.h>
 #include <string.h>
 
-/* The three copies of a curl's field stand under parents with this seed and the next two. */
-enum { CURL_SEED = 0x6375726c };
-/* Only named fields can come to so many, by being used under ever more seeds and moves. */
-enum { MOST_USES = 4096 };
+/* Only named fields and steps can come to so many, by being used under ever more seeds and moves. The depth is that of
+ * the recursion, and keeps it well within a thread's stack. */
+enum { MOST_FIELDS = 4096, MOST_DEPTH = 2048, BUCKETS = 512 };
 
-/* After a failure every function does nothing and gives NULL. */
-typedef struct {
-    nb_graph *graph;
-    nb_use **last_use;
+/* The seeds above a field, nearest first, and without those that are 0. */
+typedef struct nb_seeds {
+    const struct nb_seeds *parent;
+    uintptr_t seed;
+} nb_seeds;
+
+_Static_assert(sizeof(nb_site) == sizeof(nb_domain) + 6 * sizeof(void *), "a site has no padding");
+
+typedef struct entry {
+    struct entry *next;
+    uint32_t hash;
+    size_t key_size, extra_size;
+    _Alignas(double) char bytes[];
+} entry;
+
+typedef struct nb_lowering {
     nb_error *error;
     bool failed;
-    int use_count;
-} lowering;
+    nb_op nothing;
+    nb_instance *current, **last_instance;
+    int field_count, depth;
+    entry *buckets[BUCKETS];
+} nb_lowering;
 
-/* An operation that may turn out to be in the graph already. */
-typedef struct {
-    nb_op op;
-    _Alignas(double) char settings[NB_MAX_SETTINGS_BYTES];
-} draft;
-
-static void *allocate(lowering *self, size_t bytes) {
-    void *memory = self->failed ? NULL : nb_arena_allocate(&self->graph->memory, bytes, 1, self->error);
+static void *allocate(nb_graph *graph, size_t bytes) {
+    nb_lowering *self = graph->lowering;
+    void *memory = self->failed ? NULL : nb_arena_allocate(&graph->memory, bytes, 1, self->error);
     self->failed = !memory;
     return memory;
 }
 
-static const nb_seeds *under(lowering *self, uint32_t seed, const nb_seeds *parent) {
-    nb_seeds *seeds = seed ? allocate(self, sizeof *seeds) : NULL;
-    if (seeds)
-        *seeds = (nb_seeds){seed, parent};
-    return seeds ? seeds : parent;
+static uint32_t hash_of(uint32_t hash, const void *bytes, size_t size) {
+    for (size_t i = 0; i < size; i++)
+        hash = (hash ^ ((const uint8_t *)bytes)[i]) * 16777619u;
+    return hash;
 }
 
-static bool same_seeds(const nb_seeds *a, const nb_seeds *b) {
-    return a == b || (a && b && a->seed == b->seed && same_seeds(a->parent, b->parent));
+/* The one object of `size` bytes that starts with `key` and is followed by `extra`. The rest of a new one is zeroed. */
+static void *intern(nb_graph *graph, size_t size, const void *key, size_t key_size, const void *extra,
+                    size_t extra_size) {
+    uint32_t hash = nb_mix(hash_of(hash_of(0, key, key_size), extra, extra_size));
+    entry **bucket = &graph->lowering->buckets[hash % BUCKETS], *found = *bucket;
+    while (found && !(found->hash == hash && found->key_size == key_size && found->extra_size == extra_size &&
+                      memcmp(found->bytes, key, key_size) == 0 && memcmp(found->bytes + size, extra, extra_size) == 0))
+        found = found->next;
+    if (!found && (found = allocate(graph, sizeof *found + size + extra_size)) != NULL) {
+        *found = (entry){*bucket, hash, key_size, extra_size};
+        memcpy(found->bytes, key, key_size);
+        memcpy(found->bytes + size, extra, extra_size);
+        *bucket = found;
+    }
+    return graph->lowering->failed ? NULL : found->bytes;
 }
 
-/* Working outwards makes a field under parents without a seed the field baked alone, and keeps a parent's seed 1 apart
- * from a child's. */
-static uint32_t effective_seed(uint32_t seed, const nb_seeds *parent) {
-    return parent ? effective_seed(nb_reseed(seed, parent->seed), parent->parent) : seed;
+nb_op *nb_lower_fail(const nb_site *site, nb_status status, const char *message) {
+    nb_lowering *self = site->graph->lowering;
+    self->failed = self->failed || !nb_fail(self->error, status, "%s", message);
+    return &self->nothing;
 }
 
-static bool is_whole_axis(const nb_graph *graph, nb_extent size, const double origin[3], int axis) {
-    return size.side[axis] == graph->recipe->info.size.side[axis] && origin[axis] == 0;
+static void put_under(nb_site *site, uint32_t seed) {
+    if (seed)
+        site->seeds = intern(site->graph, sizeof(nb_seeds), &(nb_seeds){site->seeds, seed}, sizeof(nb_seeds), "", 0);
 }
 
-static bool same_canvas(nb_extent size, const double origin[3], nb_extent other_size, const double other_origin[3]) {
-    return nb_extent_equal(size, other_size) && origin[0] == other_origin[0] && origin[1] == other_origin[1] &&
-           origin[2] == other_origin[2];
+/* The field's own seed comes first, and a parent without one changes nothing. So such a field looks as it does when it
+ * is baked alone, and a parent's seed 1 is not a child's. */
+uint32_t nb_seed_at(const nb_site *site) {
+    uint32_t seed = site->field->seed;
+    for (const nb_seeds *above = site->seeds; above; above = above->parent)
+        seed = nb_reseed(seed, (uint32_t)above->seed);
+    return seed;
 }
 
-static bool same_placement(const nb_placement *a, const nb_placement *b) {
-    return same_seeds(a->seeds, b->seeds) && memcmp(a->tile, b->tile, sizeof a->tile) == 0 &&
-           same_canvas(a->canvas.size, a->canvas.origin, b->canvas.size, b->canvas.origin);
+bool nb_field_has(const nb_field *field, const nb_op_type *type) {
+    const nb_node *node = field->last;
+    while (node && node->type != type)
+        node = node->input;
+    return node != NULL;
 }
 
-/* `placement` has the field's own tiling, and the canvas of this operation. */
-static bool start_draft(draft *d, const nb_graph *graph, const nb_op_type *type, const nb_field *field,
-                        const nb_placement *placement, nb_op *so_far) {
-    assert(type->settings_size <= sizeof d->settings);
-    nb_op *op = &d->op;
-    *op = (nb_op){type,
-                  {so_far},
-                  placement->canvas.size,
-                  .bounds = {0, 1},
-                  .graph = graph,
-                  .holds_noise = type->is_noise,
-                  .should_vary = type->is_noise || type == &nb_op_shape};
-    op->settings = memset(d->settings, 0, type->settings_size);
-    memcpy(op->origin, placement->canvas.origin, sizeof op->origin);
-    const nb_op *read = so_far ? so_far : op;
+nb_op *nb_add_op(const nb_site *site, const nb_op_type *type, const void *settings, size_t size,
+                 nb_op *const inputs[NB_MAX_INPUTS]) {
+    nb_graph *graph = site->graph;
+    nb_op key = {site->domain.size, .type = type, .graph = graph};
+    memcpy(key.origin, site->domain.origin, sizeof key.origin);
+    memcpy(key.inputs, inputs, sizeof key.inputs);
+    bool samples = type->footprint == NB_NEIGHBOURS || type->footprint == NB_MOVES_SPACE;
+    const nb_op *read = samples ? inputs[0] : &key;
     for (int axis = 0; axis < 3; axis++)
-        op->tile[axis] = placement->tile[axis] && is_whole_axis(graph, read->size, read->origin, axis);
-    op->seed = effective_seed(field->seed, placement->seeds);
-    return type->configure(op, field);
-}
-
-static bool same_op(const nb_op *a, const nb_op *b) {
-    return a->type == b->type && memcmp(a->inputs, b->inputs, sizeof a->inputs) == 0 &&
-           memcmp(a->tile, b->tile, sizeof a->tile) == 0 && same_canvas(a->size, a->origin, b->size, b->origin) &&
-           memcmp(a->settings, b->settings, a->type->settings_size) == 0;
-}
-
-static nb_op *find_or_add(lowering *self, const nb_op *wanted) {
-    nb_graph *graph = self->graph;
-    size_t count = (size_t)graph->op_count;
-    for (size_t i = 0; !self->failed && i < count; i++)
-        if (same_op(graph->ops[i], wanted))
-            return graph->ops[i];
+        key.tile[axis] =
+            site->domain.tile[axis] && read->size.side[axis] == nb_volume_sides(graph)[axis] && read->origin[axis] == 0;
+    nb_op *op = intern(graph, sizeof *op, &key, offsetof(nb_op, settings), size ? settings : "", size);
+    if (!op || op->settings)
+        return op ? op : &graph->lowering->nothing;
 
     /* The array's capacity is the next power of two. */
-    nb_op **ops = count & (count - 1) ? graph->ops : allocate(self, (2 * count + 1) * sizeof(nb_op *));
-    nb_op *op = allocate(self, sizeof *op + wanted->type->settings_size);
-    if (!ops || !op)
-        return NULL;
+    size_t count = (size_t)graph->op_count;
+    nb_op **ops = count & (count - 1) ? graph->ops : allocate(graph, (2 * count + 1) * sizeof(nb_op *));
+    if (!ops)
+        return &graph->lowering->nothing;
     graph->ops = count > 0 && ops != graph->ops ? memcpy(ops, graph->ops, count * sizeof(nb_op *)) : ops;
-    *op = *wanted;
-    op->settings = memcpy(op + 1, wanted->settings, wanted->type->settings_size);
+    op->settings = op + 1;
+    op->sampled_inputs = samples;
+    op->bounds[1] = 1;
     op->index = graph->op_count++;
+    op->holds_noise = type->is_noise;
+    op->should_vary = type->is_noise || type->is_pattern;
     for (int i = 0; i < NB_MAX_INPUTS; i++) {
-        op->holds_noise |= op->inputs[i] && op->inputs[i]->holds_noise;
-        op->should_vary |= op->inputs[i] && op->inputs[i]->should_vary;
+        op->holds_noise |= inputs[i] && inputs[i]->holds_noise;
+        op->should_vary |= inputs[i] && inputs[i]->should_vary;
     }
     return ops[count] = op;
 }
 
-static const nb_field *field_of(const nb_field *parent, const nb_operand *operand) {
-    return operand->key ? *(const nb_field *const *)(const void *)((const char *)parent + operand->offset) : NULL;
+static void list_instance(nb_graph *graph, nb_instance *instance) {
+    struct {
+        const nb_node *node;
+        nb_instance *last;
+    } *of_node = intern(graph, sizeof *of_node, &instance->site.node, sizeof(nb_node *), "", 0);
+    *graph->lowering->last_instance = instance;
+    graph->lowering->last_instance = &instance->next;
+    instance->is_first_of_node = of_node && !of_node->last;
+    if (of_node && of_node->last)
+        of_node->last->next_of_node = instance;
+    if (of_node)
+        of_node->last = instance;
 }
 
-static nb_placement placement_under(lowering *self, const nb_field *field, nb_placement placement) {
-    placement.seeds = under(self, field->seed, placement.seeds);
-    return placement;
+static nb_op *lower_site(const nb_site *site) {
+    nb_lowering *self = site->graph->lowering;
+    nb_instance *parent = self->current, *instance = intern(site->graph, sizeof *instance, site, sizeof *site, "", 0);
+    if (!instance)
+        return &self->nothing;
+    if (parent && parent->site.field == site->field)
+        parent->input = instance;
+    if (instance->op)
+        return instance->op;
+    if (nb_is_field(instance) && ++self->field_count > MOST_FIELDS)
+        return nb_lower_fail(
+            site, NB_INVALID,
+            "over the limit of 4096 fields, counting a named field again for each different seed or move");
+    if (++self->depth > MOST_DEPTH)
+        return nb_lower_fail(site, NB_INVALID, "over the limit of 2048 operations that each work on the one before");
+    list_instance(site->graph, instance);
+    self->current = instance;
+    instance->op = site->node->type->lower ? site->node->type->lower(site) : NB_ADD_NODE(site, nb_lower_input(site));
+    self->current = parent;
+    self->depth--;
+    return instance->op;
 }
 
-static nb_placement placement_of_operand(lowering *self, const nb_field *field, const nb_operand *operand,
-                                         nb_placement placement) {
-    placement.seeds = under(self, operand->seed, placement_under(self, field, placement).seeds);
-    return placement;
+nb_op *nb_lower_input(const nb_site *site) {
+    nb_site before = *site;
+    before.node = site->node->input;
+    return before.node ? lower_site(&before) : NULL;
 }
 
-static nb_placement with_own_tiling(const nb_field *field, nb_placement placement) {
+/* Takes a site into a field. A step notes how it stands, since the picture before it is the same wherever in the step
+ * it is read, whatever the seeds and the tiling are there. */
+static void enter(nb_site *site, const nb_field *field) {
+    site->field = field;
+    site->node = field->last;
     if (field->has_tile)
-        memcpy(placement.tile, field->tile, sizeof placement.tile);
-    return placement;
+        memcpy(site->domain.tile, field->tile, sizeof field->tile);
+    if (!field->before)
+        return;
+    nb_site step = {.field = field->before, .seeds = site->seeds, .step = site->step};
+    memcpy(step.domain.tile, site->domain.tile, sizeof step.domain.tile);
+    site->step = intern(site->graph, sizeof step, &step, sizeof step, "", 0);
 }
 
-static nb_op *lower_field(lowering *self, const nb_field *field, nb_placement placement);
-
-/* Gives `so_far`, which is NULL before the field's kind, if the field does not ask for this type. */
-static nb_op *apply(lowering *self, const nb_op_type *type, const nb_field *field, const nb_placement *placement,
-                    nb_op *so_far) {
-    draft d;
-    if (self->failed || !start_draft(&d, self->graph, type, field, placement, so_far))
-        return so_far;
-    for (size_t i = 0; i < NB_COUNT(type->operands); i++) {
-        const nb_field *operand = field_of(field, &type->operands[i]);
-        if (operand && !(d.op.unused_operands & 1u << i))
-            d.op.inputs[i + (so_far != NULL)] =
-                lower_field(self, operand, placement_of_operand(self, field, &type->operands[i], *placement));
-    }
-    return find_or_add(self, &d.op);
+static nb_op *lower_field(nb_site *site, const nb_field *field) {
+    while (field->step_keys[0] && !field->is_enabled)
+        field = field->before;
+    enter(site, field);
+    return lower_site(site);
 }
 
-static const nb_op_type *kind_of(const lowering *self, const nb_field *field, const nb_placement *placement) {
-    draft d;
-    size_t i = 0;
-    while (i + 1 < NB_COUNT(nb_kind_ops) && !start_draft(&d, self->graph, nb_kind_ops[i], field, placement, NULL))
-        i++;
-    return nb_kind_ops[i];
+nb_op *nb_lower_operand(const nb_site *site, int index, uint32_t copy) {
+    const nb_operand *operand = &site->node->operands[index];
+    nb_site inner = *site;
+    put_under(&inner, site->field->seed);
+    put_under(&inner, operand->seed + copy);
+    return operand->field ? lower_field(&inner, operand->field) : NULL;
 }
 
-/* The canvases are worked out from the last adjustment to the first, and then the operations from the first. */
-static void add_operations(lowering *self, nb_use *use) {
-    const nb_field *field = use->field;
-    const nb_op_type *kind = field->kind == NB_FIELD_USE ? NULL : kind_of(self, field, &use->placement);
-    nb_placement placement = use->placement;
-    nb_canvas canvases[NB_COUNT(nb_adjustment_ops)];
-    for (size_t i = NB_COUNT(nb_adjustment_ops); i-- > 0;) {
-        canvases[i] = placement.canvas;
-        if (nb_adjustment_ops[i]->map_canvas)
-            nb_adjustment_ops[i]->map_canvas(field, &use->placement, kind && kind->is_bounded,
-                                             self->graph->recipe->info.size, &placement.canvas);
-    }
-    use->result = use->kind = kind ? apply(self, kind, field, &placement, NULL)
-                                   : lower_field(self, field->use.field, placement_under(self, field, placement));
-    assert(use->kind || self->failed);
-    for (size_t i = 0; i < NB_COUNT(nb_adjustment_ops); i++) {
-        placement.canvas = canvases[i];
-        nb_op *adjusted = apply(self, nb_adjustment_ops[i], field, &placement, use->result);
-        use->clamp = adjusted != use->result && nb_adjustment_ops[i]->tallies ? adjusted : use->clamp;
-        use->result = adjusted;
-    }
+nb_op *nb_lower_so_far(const nb_site *site) {
+    nb_site before = *site;
+    before.seeds = site->step->seeds;
+    before.step = site->step->step;
+    memcpy(before.domain.tile, site->step->domain.tile, sizeof before.domain.tile);
+    return lower_field(&before, site->step->field);
 }
 
-static nb_op *lower_field(lowering *self, const nb_field *field, nb_placement placement) {
-    placement = with_own_tiling(field, placement);
-    nb_use *earlier = NULL;
-    for (nb_use *use = self->graph->uses; use; use = use->next) {
-        if (use->field == field && same_placement(&use->placement, &placement))
-            return use->result;
-        earlier = use->field == field ? use : earlier;
-    }
-    if (!self->failed && ++self->use_count > MOST_USES)
-        self->failed = !nb_fail(
-            self->error, NB_INVALID,
-            "over the limit of %d fields, counting a named field again for each different seed or move", MOST_USES);
-    nb_use *use = allocate(self, sizeof *use);
-    if (!use)
+/* The rest of a key path that starts with `key`, or NULL. The key "" takes nothing away. */
+static const char *after(const char *path, const char *key) {
+    size_t length = key ? strlen(key) : 0;
+    if (!key || strncmp(path, key, length) != 0 || (length > 0 && path[length] != 0 && path[length] != '.'))
         return NULL;
-    *use = (nb_use){.field = field, .placement = placement, .is_first_of_field = !earlier};
-    *self->last_use = use;
-    self->last_use = &use->next;
-    if (earlier)
-        earlier->next_of_field = use;
-    add_operations(self, use);
-    return use->result;
+    return path + length + (path[length] == '.');
 }
 
-static nb_placement top_placement(lowering *self, int copy) {
-    const nb_recipe *recipe = self->graph->recipe;
-    const bool *tile = recipe->info.tile;
-    uint32_t seed = recipe->vector == NB_VECTOR_CURL ? CURL_SEED + (uint32_t)copy : 0;
-    return (nb_placement){
-        under(self, seed, under(self, recipe->seed, NULL)), {tile[0], tile[1], tile[2]}, {.size = recipe->info.size}};
-}
-
-static void lower_recipe(lowering *self) {
-    nb_graph *graph = self->graph;
-    const nb_recipe *recipe = graph->recipe;
-    bool is_curl = recipe->vector == NB_VECTOR_CURL;
-    graph->result_count = is_curl ? 3 : recipe->field_count;
-    for (int i = 0; i < graph->result_count; i++)
-        graph->results[i] = graph->fields[i] =
-            lower_field(self, recipe->fields[is_curl ? 0 : i], top_placement(self, i));
-
-    nb_placement placement = top_placement(self, 0);
-    for (size_t i = 0; i < NB_COUNT(nb_channel_ops); i++) {
-        draft d;
-        if (start_draft(&d, graph, nb_channel_ops[i], recipe->fields[0], &placement, NULL)) {
-            memcpy(d.op.inputs, graph->results, sizeof graph->results);
-            graph->results[0] = find_or_add(self, &d.op);
-            graph->result_count = 1;
-            return;
+/* The field has the seeds and the tiling of its place. What moves the fields above it does not move it. "steps" alone
+ * is a field before its steps. */
+static nb_op *lower_path(nb_site site, const nb_field *field, const char *path) {
+    const char *rest = *path ? NULL : path;
+    while (!rest && field->step_keys[0] && !(rest = after(path, field->step_keys[0])) &&
+           !(rest = after(path, field->step_keys[1])))
+        field = field->before;
+    path = rest ? rest : path;
+    if (field->source->type->channels <= 1 && (!*path || strcmp(path, "steps") == 0))
+        return lower_field(&site, field);
+    enter(&site, field);
+    put_under(&site, field->seed);
+    for (const nb_field_name *name = field->names; name; name = name->next)
+        if (name->field && (rest = after(path, name->key)) != NULL)
+            return lower_path(site, name->field, rest);
+    for (const nb_node *node = field->last; node; node = node->input) {
+        for (int i = NB_MAX_INPUTS - 1; i >= 0; i--) {
+            if (node->operands[i].field && (rest = after(path, node->operands[i].key)) != NULL) {
+                put_under(&site, node->operands[i].seed);
+                return lower_path(site, node->operands[i].field, rest);
+            }
         }
-    }
-}
-
-/* Moves past the first steps of a key path, if they are `key`. */
-static bool skip_key(const char **path, const char *key) {
-    size_t length = strlen(key);
-    if (strncmp(*path, key, length) != 0 || ((*path)[length] != 0 && (*path)[length] != '.'))
-        return false;
-    *path += length + ((*path)[length] == '.');
-    return true;
-}
-
-/* The field has the seeds and the tiling of its place. What moves the fields above it does not move it. */
-static nb_op *lower_path(lowering *self, const nb_field *field, nb_placement placement, const char *path) {
-    if (!*path)
-        return lower_field(self, field, placement);
-    placement = with_own_tiling(field, placement);
-    if (field->kind == NB_FIELD_USE && skip_key(&path, "use"))
-        return lower_path(self, field->use.field, placement_under(self, field, placement), path);
-    for (size_t i = field->kind == NB_FIELD_USE; i <= NB_COUNT(nb_adjustment_ops); i++) {
-        const nb_op_type *type = i > 0 ? nb_adjustment_ops[i - 1] : kind_of(self, field, &placement);
-        for (const nb_operand *at = type->operands; at < type->operands + NB_COUNT(type->operands); at++)
-            if (field_of(field, at) && skip_key(&path, at->key))
-                return lower_path(self, field_of(field, at), placement_of_operand(self, field, at, placement), path);
     }
     return NULL;
 }
 
-static bool lower_one_field(lowering *self, const char *path) {
-    static const char *const channels[] = {"channels.0", "channels.1", "channels.2", "channels.3"};
-    nb_graph *graph = self->graph;
-    const char *rest = path;
-    int channel = 0;
-    while (channel < graph->recipe->field_count && !skip_key(&rest, channels[channel]))
-        channel++;
-    if (channel < graph->recipe->field_count || channel == 1)
-        graph->results[0] = graph->fields[0] =
-            lower_path(self, graph->recipe->fields[rest == path ? 0 : channel], top_placement(self, 0), rest);
-    const nb_recipe *recipe = graph->recipe;
-    nb_placement placement = top_placement(self, 0);
-    if (recipe->field_count == 1)
-        placement = placement_under(self, recipe->fields[0], placement);
-    for (size_t i = 0; !graph->results[0] && i < recipe->name_count; i++) {
-        rest = path;
-        if (skip_key(&rest, recipe->names[i].path))
-            graph->results[0] = lower_path(self, recipe->names[i].field, placement, rest);
-    }
-    graph->result_count = 1;
-    return graph->results[0] || self->failed || nb_fail(self->error, NB_USAGE, "there is no field at \"%.200s\"", path);
-}
-
 bool nb_lower(nb_graph *graph, const nb_recipe *recipe, const char *path, const nb_host *host, nb_error *error) {
-    assert(recipe->field_count >= 1 && recipe->field_count <= NB_MAX_CHANNELS);
-    *graph = (nb_graph){.host = host, .recipe = recipe, .memory = {.host = host}};
-    lowering self = {graph, &graph->uses, error, false, 0};
-    if (!path)
-        lower_recipe(&self);
-    return (!path || lower_one_field(&self, path)) && !self.failed;
-}
-
-bool nb_recipe_each_noise(const nb_recipe *recipe, nb_noise_visitor *visit, void *context) {
-    nb_graph graph;
-    nb_error error;
-    bool lowered = nb_lower(&graph, recipe, NULL, NULL, &error);
-    for (const nb_use *use = graph.uses; lowered && use; use = use->next) {
-        if (use->is_first_of_field && use->kind->type == &nb_op_noise) {
-            nb_noise noise = nb_noise_make(use->kind->settings);
-            visit(context, use->field, &noise);
-        }
-    }
-    nb_arena_free(&graph.memory);
-    return lowered;
+    nb_lowering self = {error, .nothing = {recipe->info.size, .type = recipe->root->source->type},
+                        .last_instance = &graph->instances};
+    *graph = (nb_graph){.host = host, .recipe = recipe, .memory = {.host = host}, .result_count = 1, .lowering = &self};
+    nb_site site = {{.size = recipe->info.size}, .graph = graph};
+    memcpy(site.domain.tile, recipe->info.tile, sizeof recipe->info.tile);
+    graph->results[0] = path ? lower_path(site, recipe->root, path) : lower_field(&site, recipe->root);
+    graph->fields[0] = graph->fields[0] ? graph->fields[0] : graph->results[0];
+    graph->lowering = NULL;
+    return !self.failed && (graph->results[0] || nb_fail(error, NB_USAGE, "there is no field at \"%.200s\"", path));
 }

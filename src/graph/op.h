@@ -4,144 +4,161 @@
 #define NB_GRAPH_OP_H
 
 #include "base/checked.h"
-#include "graph/rows.h"
+#include "graph/key.h"
+#include "graph/recipe.h"
+#include "noise/brick.h"
 
 #include <float.h>
 
-enum { NB_MAX_INPUTS = 4, NB_MAX_SETTINGS_BYTES = 1024 };
-
 typedef struct nb_op nb_op;
 typedef struct nb_graph nb_graph;
-typedef struct nb_border nb_border;
 
 /* The voxels that an operation fills. Mostly these are the volume's own, from (0, 0, 0). A field that is moved along an
  * axis on which it does not tile gets another origin there, and more voxels if it scrolls, so that it shows more of
  * itself. The depth is always the volume's. */
 typedef struct {
     nb_extent size;
+    bool tile[4];     /* the last fills a gap, so that domains can be compared by their bytes */
     double origin[3]; /* in the volume's voxels */
-} nb_canvas;
+} nb_domain;
 
-/* What a field takes from where it stands. */
-typedef struct {
+/* A node where it stands, with what it inherits from the fields above it. Equal sites have equal bytes. */
+typedef struct nb_site {
+    nb_domain domain;
+    nb_graph *graph;
+    const nb_field *field;
+    const nb_node *node;
     const struct nb_seeds *seeds;
-    bool tile[3];
-    nb_canvas canvas;
-} nb_placement;
+    const struct nb_site
+        *step; /* what the innermost step around it has inherited, with its picture so far as `field` */
+    void *unused;
+} nb_site;
+
+/* A site, and the operation that it became. */
+typedef struct nb_instance {
+    nb_site site;
+    nb_op *op;
+    const struct nb_instance *input; /* of the node before it in its field */
+    struct nb_instance *next;        /* in the graph: parents come before their children */
+    struct nb_instance *next_of_node;
+    bool is_first_of_node;
+} nb_instance;
+
+typedef struct {
+    float low, high;
+    uint64_t count, clipped;
+} nb_statistics;
 
 /* A brick in the hands of one worker. */
 typedef struct {
     nb_brick brick;
     size_t count; /* of its floats: NB_BRICK_WIDTH for each slice */
     int worker;
-    const nb_row_kernel_table *rows;
-    nb_tally *tally; /* NULL unless the operation sees this brick for the first time */
+    const struct nb_row_kernel_table *rows;
+    nb_statistics *statistics; /* NULL unless they are wanted of this brick */
     /* For each sampled input, its whole slices by z. Only those within the operation's reach are there. */
     const float *const *slices[NB_MAX_INPUTS];
-    bool is_sketch; /* the brick is one of the sketch, and not of the canvas */
 } nb_work;
 
 /* `inputs` holds the same brick of each input that is not sampled, and `values` may be one of them. */
 typedef void nb_op_fill(const nb_op *op, const nb_work *work, const float *const inputs[], float *values);
 
-/* Up to NB_BRICK_FLOATS voxels that follow each other in one slice. */
-typedef struct {
-    size_t first, count;
-    uint32_t z;
-} nb_run;
-
 /* Lets an operation see its inputs whole before it is baked: `run` calls `visit` in place of `fill` for every brick,
- * and then sums the operation's `tally`. */
-typedef struct nb_survey nb_survey;
-struct nb_survey {
-    bool (*run)(nb_survey *survey, nb_op_fill *visit, nb_error *error);
+ * and then sums the operation's `statistics`. */
+typedef struct nb_reduction nb_reduction;
+struct nb_reduction {
+    bool (*run)(nb_reduction *reduction, nb_op_fill *visit, nb_error *error);
 };
 
 typedef struct {
     double work;            /* about how many nanoseconds a voxel takes */
     double setup_work;      /* the same for all that `prepare` gives to nb_host_run_cancellable() */
     uint64_t memory;        /* the most bytes that `prepare` holds */
-    int surveys;            /* how many `prepare` usually runs */
-    bool finds_span;        /* the first of them is nb_tally_input() */
+    int reductions;         /* how many `prepare` usually runs */
     uint32_t before, after; /* the reach: how many slices away from its own a voxel may sample */
 } nb_op_cost;
 
-/* A field of the recipe that an operation reads. */
+/* Blocks of `step` voxels, each known by one point, and how far each input's voxels can be from that. */
 typedef struct {
-    const char *key; /* as in a key path, such as "warp.by" */
-    size_t offset;   /* of its pointer in nb_field */
-    uint32_t seed;   /* if not 0, the field stands under a parent with this seed */
-} nb_operand;
+    uint32_t step[3];
+    double inputs[NB_MAX_INPUTS];
+} nb_blocks;
 
-/* Only `configure` and `fill` are required. */
+/* What is wrong with keys that are each right alone. `keys` names the suspects, with spaces between them. It is NULL
+ * for the operation's own value. */
 typedef struct {
+    const char *keys;
+    nb_error error;
+} nb_problem;
+#define NB_PROBLEM(problem, suspects, ...) \
+    ((problem)->keys = (suspects), nb_fail(&(problem)->error, NB_INVALID, __VA_ARGS__))
+
+/* The second and the third sample input 0 at other voxels. The last first reduces it to its lowest and highest value.
+ */
+typedef enum { NB_POINTWISE, NB_NEIGHBOURS, NB_MOVES_SPACE, NB_WHOLE_FIELD } nb_footprint;
+
+/* Every hook is optional, but a type needs `lower` or `fill`. */
+struct nb_op_type {
     const char *name;
-    /* An adjustment's input 0 is the field so far, and its operands follow. A kind of field has only its operands. */
-    nb_operand operands[NB_MAX_INPUTS - 1];
-    int sampled_inputs; /* this many come first, and are read at other voxels than the one being filled */
-    int channels;       /* if above 1, `values` takes a brick for each, and no other operation can read this one */
-    bool is_noise, tallies;
-    bool is_bounded; /* a kind of field that can fill only the volume's own voxels */
+    nb_footprint footprint;
+
+    /* Reading. The keys' values go into `settings_size` bytes. */
+    const nb_key *keys;
     size_t settings_size;
+    bool is_implied; /* every field has this node, with or without its keys */
+    bool (*settle)(nb_node *node, nb_volume_spec *volume, nb_problem *problem); /* false if it has found a problem */
 
-    /* Copies all that decides the values into op->settings, which is zeroed, so that equal operations can be found by
-     * their bytes. False if the field does not ask for this operation. */
-    bool (*configure)(nb_op *op, const nb_field *field);
-    /* Turns the canvas that an adjustment fills into the one that it needs of the field so far, if they can differ. */
-    void (*map_canvas)(const nb_field *field, const nb_placement *placement, bool is_bounded, nb_extent volume,
-                       nb_canvas *canvas);
-    nb_op_cost (*cost)(const nb_op *op); /* by default, that of a little arithmetic */
-    bool (*prepare)(nb_op *op, nb_survey *survey, nb_error *error);
+    /* Lowering. By default, one operation with the node's settings, on the field so far. */
+    nb_op *(*lower)(const nb_site *site);
+    bool is_bounded; /* a source that can fill only the volume's own voxels */
+
+    /* Baking. */
+    int channels; /* if above 1, `values` takes a brick for each, and no other operation can read this one */
+    double work;  /* stands for `cost` */
+    nb_op_cost (*cost)(const nb_op *op);
+    bool (*prepare)(nb_op *op, nb_reduction *reduction, nb_error *error);
     nb_op_fill *fill;
-    /* The same values from the slices of its only input. Where the operation is a stage by itself, this takes them from
-     * one window straight to the next. */
-    void (*fill_run)(const nb_op *op, const float *const *slices, nb_run run, float *values);
-    /* How far a voxel can be from the sketch of its block, given the same for the inputs: see sketch.h. It may be
-     * infinite. An operation that has this and depends on the position must heed `is_sketch`. */
-    double (*slack)(const nb_op *op, const double inputs[]);
     void (*destroy)(nb_op *op); /* by default, nb_host_free(op->state) */
-} nb_op_type;
 
-struct nb_op {
-    const nb_op_type *type;
-    nb_op *inputs[NB_MAX_INPUTS]; /* NULL where there is none */
-    nb_extent size;               /* these two are its canvas */
-    double origin[3];
-    bool tile[3]; /* where its own voxels wrap, or those of the input that it samples */
-    void *settings;
-    unsigned unused_operands; /* `configure` sets bit n if the values do not depend on operand n */
-    float bounds[2];          /* of its values; 0 and 1, unless `configure` says otherwise */
+    /* For bake/coarse.h: how far a voxel can be from the point of its block, which may be infinitely far. An operation
+     * with this that depends on the position must also `coarsen`, which prepares a copy that has a voxel for each
+     * block.
+     */
+    double (*error_bound)(const nb_op *op, const nb_blocks *blocks);
+    bool (*coarsen)(nb_op *copy, const nb_op *op, const nb_blocks *blocks, nb_error *error);
 
-    const nb_graph *graph;
-    uint32_t seed; /* of its field, with all those above; it counts only if `configure` copies it */
-    int index;
-    bool holds_noise, should_vary; /* the second if it holds a noise or a shape */
-    void *state;                   /* from `prepare` */
-    nb_tally tally;                /* of the whole volume, once that has been seen */
-    bool is_sketched;              /* in some survey; the plan sets this */
-    double slack;
-
-    /* For the warnings of flatness.h and borders.h. */
-    nb_spread spread;
-    nb_border *borders[3];
-    unsigned shows_at; /* bit 3 * channel + axis: its borders on that axis reach the channel's */
-    bool is_marked;    /* scratch, for a walk from a field to what reads it */
+    /* For lint/. */
+    bool is_noise, is_pattern; /* a source that should vary with its seed, or at all */
+    bool is_rescaling;         /* a narrow result is asked for */
+    int layers;                /* so many inputs carry the picture, if more than one; each may mask the others */
+    void (*check_settings)(const nb_instance *instance, nb_diagnostics *list);
+    void (*check_volume)(const nb_instance *instance, nb_diagnostics *list);
+    const char *(*seam_cause)(const nb_instance *instance, int axis); /* NULL where it wraps by its form */
+    const char *(*flat_advice)(const nb_op *op, bool is_constant);
+    const char *clipping_advice;
 };
 
-/* The seeds above a field, nearest first, and without those that are 0. */
-typedef struct nb_seeds {
-    uint32_t seed;
-    const struct nb_seeds *parent;
-} nb_seeds;
+struct nb_op {
+    /* Operations with the same bytes up to `settings`, and in those, are one. */
+    nb_extent size;
+    bool tile[4]; /* where its own voxels wrap, or those of the input that it samples */
+    double origin[3];
+    const nb_op_type *type;
+    nb_op *inputs[NB_MAX_INPUTS]; /* NULL where there is none */
+    const nb_graph *graph;
+    const void *settings;
 
-/* A field of the recipe in one placement. */
-typedef struct nb_use nb_use;
-struct nb_use {
-    const nb_field *field;
-    nb_placement placement;
-    nb_op *kind, *clamp, *result; /* its first operation, the one that tallies (if any), and its last */
-    nb_use *next, *next_of_field; /* parents come before their children */
-    bool is_first_of_field;
+    /* `lower` may change these. */
+    int sampled_inputs;    /* so many come first, and are read at other voxels than the one being filled */
+    float bounds[2];       /* of its values; 0 and 1 at first */
+    bool hides_border[3];  /* it takes what lay on its input's border inside */
+    double displaces[3];   /* the widths by which input 1 + axis moves it at the most */
+    bool clips_on_purpose; /* so the clamp after it is no mistake */
+
+    int index;
+    bool holds_noise, should_vary;
+    void *state;              /* from `prepare` */
+    nb_statistics statistics; /* of the whole volume, once that has been seen */
 };
 
 struct nb_graph {
@@ -155,58 +172,23 @@ struct nb_graph {
     nb_op *results[NB_MAX_CHANNELS]; /* one for each channel, or one that has them all */
     int result_count;
     nb_op *fields[NB_MAX_CHANNELS]; /* those from which the channels are made, and then NULL */
-    nb_use *uses;
+    nb_instance *instances;
+    struct nb_lowering *lowering;
 };
 
 /* The volume's size, in which widths and times are measured. */
-static inline const uint32_t *nb_volume_sides(const nb_op *op) {
-    return op->graph->recipe->info.size.side;
+static inline const uint32_t *nb_volume_sides(const nb_graph *graph) {
+    return graph->recipe->info.size.side;
 }
 
-/* The voxels along one side of a block of the sketch, and how many blocks cover a canvas. */
-static inline uint32_t nb_sketch_step(nb_extent size, int axis) {
-    return size.side[axis] < 16 ? 1 : size.side[axis] < 640 ? 2 : 4;
-}
-
-static inline nb_extent nb_sketch_size(nb_extent size) {
-    for (int axis = 0; axis < 3; axis++)
-        size.side[axis] = (uint32_t)nb_divide_up(size.side[axis], nb_sketch_step(size, axis));
-    return size;
-}
-
-/* The `slack` of an operation that moves no two values further apart. */
-static inline double nb_slack_of_input(const nb_op *op, const double inputs[]) {
-    (void)op;
-    return inputs[0];
+/* Whether an instance stands for a whole field. */
+static inline bool nb_is_field(const nb_instance *instance) {
+    return instance->site.node == instance->site.field->last && !instance->site.field->is_part;
 }
 
 /* The time of a slice: from 0 to just under 1 over the volume. */
 static inline double nb_slice_time(const nb_op *op, uint32_t z) {
     return (z + op->origin[2]) / op->size.side[2];
-}
-
-/* For `configure`: the values may lie anywhere. */
-static inline void nb_op_unbound(nb_op *op) {
-    op->bounds[0] = -FLT_MAX;
-    op->bounds[1] = FLT_MAX;
-}
-
-/* Adds the brick's voxels, without its filler, to the tally if one is wanted. */
-static inline void nb_work_tally(const nb_work *work, const float *values) {
-    size_t run = work->brick.count == NB_BRICK_WIDTH ? work->count : NB_BRICK_WIDTH;
-    for (size_t at = 0; work->tally && at < work->count; at += run)
-        work->rows->measure(values + at, run == NB_BRICK_WIDTH ? work->brick.count : run, work->tally);
-}
-
-/* The `visit` of a survey that only wants the tally of input 0. */
-static inline void nb_tally_input(const nb_op *op, const nb_work *work, const float *const inputs[], float *values) {
-    (void)op, (void)values;
-    nb_work_tally(work, inputs[0]);
-}
-
-/* A setting as a float whose sums and differences stay finite. */
-static inline float nb_narrow(double setting) {
-    return (float)NB_MAX(NB_MIN(setting, FLT_MAX / 8), -FLT_MAX / 8);
 }
 
 #endif

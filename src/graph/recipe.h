@@ -1,115 +1,53 @@
-/* What to bake: checked fields, which share those that `use` names. Plain data, made by the preset reader or by
- * `combine`, and never changed by baking. The maker owns all that it points to. docs/preset-keys.md says what each
- * key means. */
+/* What to bake: checked fields, each a chain of nodes, as a preset writes them. Plain data, made by the preset reader
+ * or by `combine`, and never changed by baking. The maker owns all that it points to. */
 #ifndef NB_GRAPH_RECIPE_H
 #define NB_GRAPH_RECIPE_H
 
 #include "base/diagnostics.h"
-#include "runtime/noisebake.h"
-#include "volume/resample.h"
+#include "volume/volume.h"
 
-typedef enum {
-    NB_FIELD_CONSTANT,
-    NB_FIELD_NOISE,
-    NB_FIELD_BLEND,
-    NB_FIELD_SHAPE,
-    NB_FIELD_FILE,
-    NB_FIELD_USE
-} nb_field_kind;
+enum { NB_MAX_INPUTS = 4 };
 
-typedef enum {
-    NB_BLEND_NORMAL,
-    NB_BLEND_MULTIPLY,
-    NB_BLEND_SCREEN,
-    NB_BLEND_OVERLAY,
-    NB_BLEND_ADD,
-    NB_BLEND_SUBTRACT,
-    NB_BLEND_DARKEN,
-    NB_BLEND_LIGHTEN,
-    NB_BLEND_DIFFERENCE,
-    NB_BLEND_DIVIDE,
-} nb_blend_mode;
-
-typedef enum { NB_SHAPE_SPHERE, NB_SHAPE_BOX, NB_SHAPE_RAMP } nb_shape_kind;
-typedef enum { NB_VECTOR_NONE, NB_VECTOR_GRADIENT, NB_VECTOR_CURL, NB_VECTOR_NORMAL } nb_vector_kind;
-typedef enum { NB_GREEN_UP, NB_GREEN_DOWN } nb_green;
-typedef enum { NB_WAVE_NONE, NB_WAVE_SINE, NB_WAVE_TRIANGLE, NB_WAVE_SAW, NB_WAVE_SQUARE } nb_wave_form;
-
-/* One more type in a field's nb_noise_def. It cannot be sampled at a point, so the runtime does not know it. */
-#define NB_NOISE_BLUE ((nb_noise_type)(NB_NOISE_WHITE + 1))
-
-extern const nb_choice nb_worley_metrics[], nb_worley_lattices[];
-extern const nb_choice nb_noise_types[], nb_noise_folds[], nb_worley_features[], nb_blend_modes[], nb_shape_kinds[],
-    nb_vector_kinds[], nb_greens[], nb_wave_forms[];
-
+typedef struct nb_op_type nb_op_type;
 typedef struct nb_field nb_field;
 
+/* A field that a node reads. */
 typedef struct {
-    nb_blend_mode mode;
-    const nb_field *base, *top;
-    const nb_field *opacity; /* NULL for the mode's own: 0.5 for normal, 1 for the others */
-} nb_blend_def;
+    const nb_field *field; /* NULL if there is none */
+    const char *key;       /* its part of a key path, such as "warp.by" */
+    uint32_t seed;         /* if not 0, it stands under a parent with this seed */
+} nb_operand;
 
-typedef struct {
-    nb_shape_kind kind;
-    double center[3], radius[3];
-    bool axes[3]; /* at least one; exactly one for a ramp */
-} nb_shape_def;
+/* One operation of a field, with the values of its keys. */
+typedef struct nb_node {
+    const nb_op_type *type;
+    const void *settings;
+    const struct nb_node *input; /* the field so far; NULL for its source */
+    nb_operand operands[NB_MAX_INPUTS];
+} nb_node;
 
-typedef struct {
-    size_t input; /* in nb_recipe.inputs */
-    int channel;  /* 0 to 3. Baking refuses one that the file lacks. */
-    nb_scale scale;
-} nb_file_def;
-
-enum { NB_MAX_CURVE_POINTS = 64, NB_MAX_WAVES = 4096, NB_MAX_MOVE = 64 /* in widths */ };
-
-typedef struct {
-    const double (*points)[2]; /* [in, out], by rising `in` */
-    size_t count;              /* 0 for no curve, or else 2 or more */
-} nb_curve_def;
-
-typedef struct {
-    nb_wave_form form;
-    double count, cycles;
-} nb_wave_def;
-
-typedef struct {
+/* A named field, for baking it alone. */
+typedef struct nb_field_name {
+    const char *key; /* such as "fields.wisps" */
     const nb_field *field;
-    bool is_plain; /* it has no adjustment but `seed` and `tile`, so the values pass as they are, without the clamp */
-} nb_use_def;
+    const struct nb_field_name *next;
+} nb_field_name;
 
+/* A step is a field too. It has the seed and the tiling of the object that lists it, and the last stands for them all.
+ */
 struct nb_field {
-    nb_field_kind kind;
     nb_place place;
-    union {
-        double constant;
-        nb_noise_def noise; /* baking sets its `seed` and `tile` */
-        nb_blend_def blend;
-        nb_shape_def shape;
-        nb_file_def file;
-        nb_use_def use;
-    };
-
-    bool has_tile, tile[3]; /* without its own, a field tiles as its parent does */
-    bool is_unclamped;      /* for `combine` of signed layers: neither its values nor a blend's layers are clamped */
-
-    /* graph/operations.h has the order in which these apply. */
+    const nb_node *source, *last;
     uint32_t seed;
-    double offset[3], scroll[3]; /* in widths; scroll[2] is 0 */
-    const nb_field *warp_by;     /* NULL for no warp */
-    double warp_amount[3];
-    bool polar, renormalize, equalize, invert;
-    double levels[2];
-    const nb_field *level_fields[2]; /* each takes the place of its number, unless it is NULL */
-    double power;
-    nb_curve_def curve;
-    nb_wave_def wave;
-    double range[2];
-};
+    bool has_tile, tile[3]; /* without its own, a field tiles as its parent does */
+    bool is_unclamped;
+    bool is_part; /* of another field, and nothing that a preset's author would count or name */
 
-/* A field of this kind with every default, and no children yet. */
-nb_field nb_field_defaults(nb_field_kind kind);
+    const nb_field *before;   /* the picture so far, if it has one of its own */
+    const char *step_keys[2]; /* such as "steps.2" and "steps.glow" */
+    bool is_enabled;
+    const nb_field_name *names; /* of the files whose top level it is */
+};
 
 /* A volume that `file` fields read. */
 typedef struct {
@@ -119,35 +57,11 @@ typedef struct {
 } nb_input;
 
 typedef struct {
-    double position;
-    uint8_t rgba[4];
-} nb_color_stop;
-
-typedef struct {
-    const char *path; /* such as "fields.wisps" */
-    const nb_field *field;
-} nb_field_name;
-
-typedef struct {
-    /* Of the result: 4 channels with `colors`, 3 with `vector`, else `field_count`. */
     nb_volume_spec info;
-    bool is_combine; /* no preset stands behind it, so a warning cannot advise a key */
-
-    const nb_field *fields[NB_MAX_CHANNELS];
-    int field_count; /* 1 with `colors` or `vector` */
-    uint32_t seed;   /* the one beside `channels`, a parent to each */
-
-    const nb_color_stop *stops; /* by rising position; two at one position make a step */
-    size_t stop_count;
-    nb_vector_kind vector;
-    double strength; /* of a normal map */
-    nb_green green;
-
+    bool is_combine;      /* no preset stands behind it, so a warning cannot advise a key */
+    const nb_field *root; /* its source may make several channels */
     const nb_input *inputs;
     size_t input_count;
-
-    const nb_field_name *names; /* for baking one field alone */
-    size_t name_count;
 } nb_recipe;
 
 #endif

@@ -1,5 +1,6 @@
 #include "job/bake.h"
 
+#include "library/preset.h"
 #include "library/result.h"
 
 #include <assert.h>
@@ -23,12 +24,10 @@ static void give_volume(void *context, nb_volume_request *request) {
 
 static void take_message(void *context, const nb_message *message) {
     const bake *self = context;
-    nb_place place = {*message->file ? message->file : self->input->path, message->line, message->column, message->key};
-    if (message->severity == NB_SEVERITY_ERROR)
-        nb_report(&self->context->diagnostics, place, NB_INVALID, "%s", message->detail);
-    else
-        nb_warn(&self->context->diagnostics, place, (nb_warning)nb_choice_find(nb_warnings, message->name)->value, "%s",
-                message->detail);
+    nb_diagnostic told = ((const nb_bake_message *)message)->diagnostic;
+    told.place.file = told.place.file ? told.place.file : self->input->path;
+    nb_diagnostics_copy(&(nb_diagnostics){.items = &told, .count = 1, .status = told.warning ? NB_OK : NB_INVALID},
+                        &self->context->diagnostics);
 }
 
 static bool take_progress(void *context, double done) {

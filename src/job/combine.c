@@ -7,9 +7,18 @@
 #include <math.h>
 
 typedef struct {
+    nb_field field;
+    nb_node source, clamp;
+    union {
+        double constant;
+        nb_file_def file;
+    };
+} plain_field;
+
+typedef struct {
     nb_recipe recipe;
     nb_input inputs[2];
-    nb_field blends[NB_MAX_CHANNELS], layers[NB_MAX_CHANNELS][2], opacity;
+    plain_field root, blends[NB_MAX_CHANNELS], layers[NB_MAX_CHANNELS][2], opacity;
 } blend_recipe;
 
 /* An input with scale `fit` takes the other's size. If both have it, the larger wins. */
@@ -107,44 +116,50 @@ static bool adapt_layer(nb_job_input *layer, nb_scale *scale, const nb_volume_sp
     return nb_input_resample(layer, asked, wanted, context);
 }
 
+static const nb_field *make_field(plain_field *self, const nb_op_type *type, const void *settings, bool is_clamped) {
+    self->source = (nb_node){type, .settings = settings};
+    self->clamp = (nb_node){&nb_op_clamp, .input = &self->source};
+    self->field = (nb_field){
+        .source = &self->source, .last = is_clamped ? &self->clamp : &self->source, .is_unclamped = !is_clamped};
+    return &self->field;
+}
+
+static const nb_field *make_constant(plain_field *self, double value) {
+    self->constant = value;
+    return make_field(self, &nb_op_constant, &self->constant, false);
+}
+
 /* RGB beside RGBA has an alpha of 1, as it would in a file. */
-static nb_field make_layer(const nb_job_input *input, size_t index, int channel, nb_scale scale) {
-    bool is_missing = input->spec.channels > 1 && channel >= input->spec.channels;
-    nb_field layer = nb_field_defaults(is_missing ? NB_FIELD_CONSTANT : NB_FIELD_FILE);
-    layer.place.file = input->path;
-    layer.has_tile = true;
-    memcpy(layer.tile, input->spec.tile, sizeof layer.tile);
-    if (is_missing)
-        layer.constant = 1;
-    else
-        layer.file = (nb_file_def){index, input->spec.channels > 1 ? channel : 0, scale};
-    return layer;
+static const nb_field *make_layer(plain_field *self, const nb_job_input *input, nb_file_def file, bool is_clamped) {
+    if (input->spec.channels > 1 && file.channel >= input->spec.channels)
+        return make_constant(self, 1);
+    self->file = (nb_file_def){file.input, input->spec.channels > 1 ? file.channel : 0, file.scale};
+    make_field(self, &nb_op_file, &self->file, is_clamped);
+    self->field.place.file = input->path;
+    self->field.has_tile = true;
+    memcpy(self->field.tile, input->spec.tile, sizeof self->field.tile);
+    return &self->field;
 }
 
 static bool make_preset(nb_job_input *blend, const nb_combine_def *def, blend_recipe *parts, nb_error *error) {
-    int channels = blend->spec.channels;
-    parts->recipe = (nb_recipe){
-        .info = blend->spec, .is_combine = true, .field_count = channels, .inputs = parts->inputs, .input_count = 2};
+    *parts = (blend_recipe){.recipe = {blend->spec, true, &parts->root.field, parts->inputs, 2},
+                            .inputs = {{.path = blend->sources[0].path}, {.path = blend->sources[1].path}}};
+    make_field(&parts->root, &nb_op_channels, NULL, false);
     bool are_floats = nb_sample_is_float(blend->sources[0].spec.format.type) &&
                       nb_sample_is_float(blend->sources[1].spec.format.type);
-    parts->opacity = nb_field_defaults(NB_FIELD_CONSTANT);
-    parts->opacity.constant = def->opacity;
-    for (size_t i = 0; i < 2; i++) {
-        nb_job_input *input = &blend->sources[i];
-        parts->inputs[i] = (nb_input){.path = input->path};
-        for (int channel = 0; channel < channels; channel++)
-            parts->layers[channel][i] = make_layer(input, i, channel, def->scales[i]);
+    bool is_signed = has_signed_meaning(def->mode) && (are_floats || nb_is_signed(&blend->spec));
+    for (int channel = 0; channel < blend->spec.channels; channel++) {
+        bool is_clamped = !is_signed || (channel == 3 && blend->spec.content != NB_HOLDS_DATA);
+        parts->root.source.operands[channel].field =
+            make_field(&parts->blends[channel], &nb_op_blend, &def->mode, is_clamped);
+        nb_operand *operands = parts->blends[channel].source.operands;
+        for (size_t i = 0; i < 2; i++)
+            operands[i].field = make_layer(&parts->layers[channel][i], &blend->sources[i],
+                                           (nb_file_def){i, channel, def->scales[i]}, is_clamped);
+        operands[2].field = def->opacity < 0 ? NULL : make_constant(&parts->opacity, def->opacity);
     }
-    for (int channel = 0; channel < channels; channel++) {
-        nb_field *field = &parts->blends[channel], *layers = parts->layers[channel];
-        *field = nb_field_defaults(NB_FIELD_BLEND);
-        field->blend = (nb_blend_def){def->mode, &layers[0], &layers[1], def->opacity < 0 ? NULL : &parts->opacity};
-        bool is_alpha = channel == 3 && blend->spec.content != NB_HOLDS_DATA;
-        field->is_unclamped = layers[0].is_unclamped = layers[1].is_unclamped =
-            has_signed_meaning(def->mode) && (are_floats || nb_is_signed(&blend->spec)) && !is_alpha;
-        parts->recipe.fields[channel] = field;
-    }
-    blend->preset = nb_preset_from_recipe(&parts->recipe, error);
+    blend->preset =
+        nb_preset_from_recipe(&parts->recipe, is_signed ? (nb_bounds){-FLT_MAX, FLT_MAX} : (nb_bounds){0, 1}, error);
     return blend->preset != NULL;
 }
 

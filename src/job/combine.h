@@ -3,6 +3,7 @@
 #define NB_JOB_COMBINE_H
 
 #include "job/run.h"
+#include "ops/operations.h"
 
 typedef struct {
     nb_blend_mode mode;

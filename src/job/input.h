@@ -6,6 +6,7 @@
 #include "format/reader.h"
 #include "job/context.h"
 #include "library/preset.h"
+#include "volume/resample.h"
 
 typedef enum {
     NB_INPUT_NONE,

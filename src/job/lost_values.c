@@ -1,6 +1,7 @@
 #include "job/lost_values.h"
 
 #include "base/path.h"
+#include "ops/operations.h"
 
 #include <float.h>
 #include <math.h>
@@ -31,25 +32,6 @@ static loss loss_in(nb_sample_type type, const nb_volume_spec *spec, nb_bounds v
     return values.low < values.high && half_of(values.low) == half_of(values.high) ? MERGED : KEPT;
 }
 
-/* A field lies between the ends of its `range`. */
-static nb_bounds bounds_of_recipe(const nb_recipe *recipe) {
-    if (recipe->stop_count > 0 || recipe->vector)
-        return (nb_bounds){recipe->vector ? -1.0f : 0.0f, 1};
-    if (recipe->fields[0]->is_unclamped)
-        return (nb_bounds){-FLT_MAX, FLT_MAX};
-    nb_bounds bounds = {FLT_MAX, -FLT_MAX};
-    for (int i = 0; i < recipe->field_count; i++) {
-        const nb_field *field = recipe->fields[i];
-        while (field->kind == NB_FIELD_USE && field->use.is_plain)
-            field = field->use.field;
-        for (int end = 0; end < 2; end++) {
-            float value = (float)fmin(fmax(field->range[end], -FLT_MAX), FLT_MAX);
-            bounds = (nb_bounds){NB_MIN(bounds.low, value), NB_MAX(bounds.high, value)};
-        }
-    }
-    return bounds;
-}
-
 static const nb_job_input *origin_of(const nb_job_input *input) {
     return input->kind == NB_INPUT_RESAMPLED ? input->sources : input;
 }
@@ -58,9 +40,7 @@ static nb_bounds possible_bounds(const nb_job_input *input) {
     const nb_checked_preset *preset = nb_input_preset(origin_of(input));
     nb_sample_type type = input->spec.format.type;
     float most = type == NB_FLOAT16 ? LARGEST_HALF : FLT_MAX;
-    return preset                     ? bounds_of_recipe(&preset->recipe)
-           : nb_sample_is_float(type) ? (nb_bounds){-most, most}
-                                      : (nb_bounds){0, 1};
+    return preset ? preset->bounds : nb_sample_is_float(type) ? (nb_bounds){-most, most} : (nb_bounds){0, 1};
 }
 
 bool nb_may_lose_values(const nb_job_input *input, const nb_output_plan *outputs) {
@@ -74,7 +54,8 @@ bool nb_may_lose_values(const nb_job_input *input, const nb_output_plan *outputs
 static const char *other_remedy(const nb_job_input *input, loss kind, nb_bounds values) {
     const nb_checked_preset *preset = nb_input_preset(origin_of(input));
     if (preset && !preset->recipe.is_combine)
-        return preset->recipe.vector ? ", or leave out \"content\"" : ", or change the preset's \"range\"";
+        return preset->recipe.root->source->type == &nb_op_vector ? ", or leave out \"content\""
+                                                                  : ", or change the preset's \"range\"";
     bool may_be_vector =
         kind == CLAMPED && input->spec.channels > 1 && values.low < 0 && input->spec.content == NB_HOLDS_DATA;
     return may_be_vector ? "; if these are vectors, give --content vector, which stores 0.5 + 0.5 v" : "";

@@ -71,7 +71,7 @@ nb_preset *nb_preset_file_open(const nb_file_system *files, const char *path, co
                                nb_diagnostics *diagnostics) {
     reader file = {files, path, NULL};
     nb_preset_source source = {
-        path, NULL, options ? *options : (nb_preset_options){0}, {read_text, identify, check_output, &file}};
+        path, NULL, options ? *options : (nb_preset_options){0}, {read_text, identify, check_output, &file}, NULL};
     nb_preset *preset = nb_preset_from_source(&source, (nb_allocator){0});
     free(file.answer);
     if (!preset) {

@@ -2,7 +2,7 @@
 #include "job/report.h"
 
 #include "format/texture.h"
-#include "graph/lower.h"
+#include "ops/operations.h"
 
 #include <inttypes.h>
 #include <math.h>

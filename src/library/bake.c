@@ -1,11 +1,11 @@
-/* nb_bake() and the questions about it: check the def, lower the recipe, ask for its volumes, plan, and sweep. */
+/* nb_bake() and the questions about it: check the def, lower the recipe, ask for its volumes, plan, and execute. */
 #include "base/float_mode.h"
-#include "graph/borders.h"
 #include "graph/lower.h"
-#include "graph/warnings.h"
 #include "library/preset.h"
 #include "library/result.h"
 #include "library/volumes.h"
+#include "lint/borders.h"
+#include "lint/warnings.h"
 
 #include <inttypes.h>
 
@@ -18,6 +18,7 @@ typedef struct {
     nb_error error;
     nb_volume_info info;
     nb_graph graph;
+    nb_watch watch;
     nb_bake_plan plan;
     uint64_t least_memory;
     double work_done;
@@ -94,15 +95,16 @@ static bool lower(bake *self) {
 
 static nb_result plan(bake *self, bool layout_only) {
     const nb_bake_def *def = self->def;
-    if (!lower(self) || !nb_probe_suspects(&self->graph, &self->error) ||
-        !nb_request_volumes(&self->graph, def, layout_only, &self->messages, &self->error))
+    if (!lower(self) || !nb_request_volumes(&self->graph, def, layout_only, &self->messages, &self->error))
         return result_of_error(self);
     if (self->messages.status == NB_OK && !layout_only)
-        nb_check_files(&self->graph, &self->messages);
+        nb_check_volumes(&self->graph, &self->messages);
     if (self->messages.status != NB_OK)
         return self->messages.incomplete ? NB_RESULT_OUT_OF_MEMORY : NB_RESULT_INVALID_VOLUME;
+    if (!nb_watch_open(&self->watch, &self->graph, &self->error) || !nb_probe_suspects(&self->watch, &self->error))
+        return result_of_error(self);
 
-    uint64_t others = nb_result_memory(&self->info, def) + nb_sweep_graph_memory(&self->graph);
+    uint64_t others = nb_result_memory(&self->info, def) + nb_executor_memory(&self->graph);
     uint64_t budget = def->memory_budget ? def->memory_budget : UINT64_MAX;
     self->plan = (nb_bake_plan){
         .first = def->first_slice, .count = self->info.depth, .slab_depth = nb_result_slab_depth(&self->info, def)};
@@ -116,15 +118,18 @@ static nb_result plan(bake *self, bool layout_only) {
     return NB_RESULT_OVER_BUDGET;
 }
 
+static void tell(const bake *self, const nb_diagnostic *diagnostic, const char *line) {
+    self->def->on_message(self->def->context, &(nb_bake_message){nb_message_of(diagnostic, line), *diagnostic}.message);
+}
+
 /* Hands over the messages so far, and frees them. False if memory ran out, so that one was lost. */
 static bool tell_messages(bake *self) {
     bool complete = !self->messages.incomplete;
     for (size_t i = 0; self->def->on_message && i < self->messages.count; i++) {
         nb_text line = {.host = &self->host};
         nb_diagnostic_format(&self->messages.items[i], false, &line);
-        nb_message message = nb_message_of(&self->messages.items[i], line.failed ? "" : line.bytes);
         if (!line.failed)
-            self->def->on_message(self->def->context, &message);
+            tell(self, &self->messages.items[i], line.bytes);
         complete &= !line.failed;
         nb_text_free(&line);
     }
@@ -139,11 +144,10 @@ static nb_result end(bake *self, nb_result result) {
     /* This one takes no memory, since it may have to tell of the lack of it. */
     if (self->error.status != NB_OK && self->error.status != NB_CANCELLED && self->def->on_message) {
         nb_error line = self->error;
-        nb_place place = {.file = self->preset->recipe.fields[0]->place.file};
+        nb_place place = {.file = self->preset->recipe.root->place.file};
         nb_error_prefix(&line, "error");
         nb_error_prefix(&line, place.file ? place.file : "noisebake");
-        nb_message message = nb_message_of(&(nb_diagnostic){place, NB_NO_WARNING, self->error.message}, line.message);
-        self->def->on_message(self->def->context, &message);
+        tell(self, &(nb_diagnostic){place, NB_NO_WARNING, self->error.message}, line.message);
     }
     nb_float_mode_restore(&self->callers_mode);
     return result;
@@ -181,11 +185,11 @@ nb_result nb_bake(const nb_preset *preset, const nb_bake_def *def) {
     if (result == NB_RESULT_OK)
         result = plan(&self, false);
     unsigned differing = 0;
-    if (result == NB_RESULT_OK &&
-        !(nb_check_destination(&self.info, self.def, &self.error) && tell_messages(&self) &&
-          nb_sweep_into_result(&self.graph, &self.plan, &self.info, self.def, &differing, &self.error)))
+    if (result == NB_RESULT_OK && !(nb_check_destination(&self.info, self.def, &self.error) && tell_messages(&self) &&
+                                    nb_execute_into_result(&self.graph, &self.plan, &self.watch.watcher, &self.info,
+                                                           self.def, &differing, &self.error)))
         result = result_of_error(&self);
     if (result == NB_RESULT_OK && self.info.depth == self.preset->recipe.info.size.side[2])
-        nb_warn_of_voxels(&self.graph, differing, &self.messages);
+        nb_warn_of_voxels(&self.watch, differing, &self.messages);
     return end(&self, result);
 }

@@ -4,7 +4,7 @@
 #include "base/float_mode.h"
 #include "base/path.h"
 #include "graph/lower.h"
-#include "graph/warnings.h"
+#include "lint/warnings.h"
 
 struct nb_preset {
     nb_host host;
@@ -51,10 +51,15 @@ static bool make_messages(nb_preset *preset) {
 static bool add_warnings(nb_preset *preset, nb_error *error) {
     nb_graph graph;
     bool lowered = nb_lower(&graph, &preset->checked.recipe, NULL, &preset->host, error);
+    preset->checked.bounds = (nb_bounds){FLT_MAX, -FLT_MAX};
+    for (int i = 0; lowered && i < graph.result_count; i++) {
+        preset->checked.bounds.low = NB_MIN(preset->checked.bounds.low, graph.results[i]->bounds[0]);
+        preset->checked.bounds.high = NB_MAX(preset->checked.bounds.high, graph.results[i]->bounds[1]);
+    }
     if (lowered)
-        nb_warn_of_settings(&graph, &preset->diagnostics);
+        nb_check_settings(&graph, &preset->diagnostics);
     else if (error->status == NB_INVALID)
-        nb_report_error(&preset->diagnostics, preset->checked.recipe.fields[0]->place, error);
+        nb_report_error(&preset->diagnostics, preset->checked.recipe.root->place, error);
     nb_arena_free(&graph.memory);
     preset->checked.valid = lowered && preset->diagnostics.status == NB_OK;
     return lowered || error->status == NB_INVALID;
@@ -83,10 +88,11 @@ nb_preset *nb_preset_from_source(const nb_preset_source *source, nb_allocator al
     return preset;
 }
 
-nb_preset *nb_preset_from_recipe(const nb_recipe *recipe, nb_error *error) {
+nb_preset *nb_preset_from_recipe(const nb_recipe *recipe, nb_bounds bounds, nb_error *error) {
     nb_preset *preset = new_preset((nb_allocator){0}, error);
     if (preset)
-        preset->checked = (nb_checked_preset){.name = "", .text = "", .comment = "", .valid = true, .recipe = *recipe};
+        preset->checked = (nb_checked_preset){
+            .name = "", .text = "", .comment = "", .valid = true, .recipe = *recipe, .bounds = bounds};
     return preset;
 }
 

@@ -120,15 +120,15 @@ static bool end_slab(nb_brick_sink *sink, nb_error *error) {
            nb_fail(error, NB_CANCELLED, "cancelled");
 }
 
-bool nb_sweep_into_result(const nb_graph *graph, const nb_bake_plan *plan, const nb_volume_info *info,
-                          const nb_bake_def *def, unsigned *differing, nb_error *error) {
+bool nb_execute_into_result(const nb_graph *graph, const nb_bake_plan *plan, nb_watcher *watcher,
+                            const nb_volume_info *info, const nb_bake_def *def, unsigned *differing, nb_error *error) {
     result_sink self = {{.take = take, .end_slab = end_slab},
                         graph,
                         info,
                         def,
                         .encoding = {voxel_format_of(info), info->channels, info->is_vector}};
     self.slab = def->on_slices ? nb_host_allocate(graph->host, slice_bytes(info), plan->slab_depth, error) : NULL;
-    bool done = (self.slab || !def->on_slices) && nb_sweep_graph(graph, plan, &self.sink, error);
+    bool done = (self.slab || !def->on_slices) && nb_execute(graph, plan, watcher, &self.sink, error);
     nb_host_free(self.slab);
     *differing = atomic_load(&self.differing);
     return done;

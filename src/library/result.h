@@ -2,7 +2,7 @@
 #ifndef NB_LIBRARY_RESULT_H
 #define NB_LIBRARY_RESULT_H
 
-#include "graph/sweep.h"
+#include "bake/execute.h"
 #include "library/noisebake_bake.h"
 #include "volume/stream.h"
 
@@ -15,8 +15,8 @@ uint32_t nb_result_slab_depth(const nb_volume_info *info, const nb_bake_def *def
 uint64_t nb_result_memory(const nb_volume_info *info, const nb_bake_def *def);
 
 /* Sets `differing` as nb_warn_of_voxels() takes it. */
-bool nb_sweep_into_result(const nb_graph *graph, const nb_bake_plan *plan, const nb_volume_info *info,
-                          const nb_bake_def *def, unsigned *differing, nb_error *error);
+bool nb_execute_into_result(const nb_graph *graph, const nb_bake_plan *plan, nb_watcher *watcher,
+                            const nb_volume_info *info, const nb_bake_def *def, unsigned *differing, nb_error *error);
 
 /* The slices that a bake hands on, as a sink takes them. Unless `is_encoded`, they are float planes. */
 nb_slab nb_slab_of(const nb_slices *slices, const nb_volume_spec *volume, bool is_encoded);

@@ -1,5 +1,7 @@
 #include "library/volumes.h"
 
+#include "ops/operations.h"
+
 #include <string.h>
 
 /* A NaN or an infinity has every bit of its exponent set. */
@@ -39,19 +41,20 @@ bool nb_request_volumes(nb_graph *graph, const nb_bake_def *def, bool layout_onl
     nb_loaded_volume *volumes = nb_arena_allocate(&graph->memory, recipe->input_count, sizeof *volumes, error);
     for (size_t index = 0; volumes && index < recipe->input_count; index++) {
         /* A bake of one field may not need it. */
-        const nb_use *use = graph->uses;
-        while (use && !(use->field->kind == NB_FIELD_FILE && use->field->file.input == index))
-            use = use->next;
+        bool is_read = false;
+        for (int i = 0; i < graph->op_count; i++)
+            is_read |=
+                graph->ops[i]->type == &nb_op_file && ((const nb_file_def *)graph->ops[i]->settings)->input == index;
         const nb_input *input = &recipe->inputs[index];
         nb_volume_request request = {.path = input->path,
                                      .index = (int)index,
                                      .hint = nb_layout_of(input->hint.size, input->hint.format),
                                      .hint_offset = input->hint.offset,
                                      .layout_only = layout_only};
-        if (use && def->read_volume)
+        if (is_read && def->read_volume)
             def->read_volume(def->context, &request);
         nb_error problem;
-        if (use && !take_volume(&request, &volumes[index], &problem))
+        if (is_read && !take_volume(&request, &volumes[index], &problem))
             nb_report(list, input->place, NB_INVALID, "%s: %s", input->path, problem.message);
     }
     graph->volumes = volumes;

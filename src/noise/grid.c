@@ -155,10 +155,6 @@ nb_grid *nb_grid_create(const nb_noise *noise, const uint32_t size[3], const nb_
     return grid;
 }
 
-void nb_grid_destroy(nb_grid *grid) {
-    nb_host_free(grid);
-}
-
 /* Lanes past the end of the slice go over its last row again. */
 static size_t find_runs(const nb_grid *grid, const nb_brick *brick, nb_row_part runs[NB_BRICK_WIDTH]) {
     uint32_t x = (uint32_t)(brick->first % grid->width), y = (uint32_t)(brick->first / grid->width);

@@ -8,8 +8,8 @@
 
 typedef struct nb_grid nb_grid;
 
+/* Release it with nb_host_free(). */
 nb_grid *nb_grid_create(const nb_noise *noise, const uint32_t size[3], const nb_host *host, nb_error *error);
-void nb_grid_destroy(nb_grid *grid);
 uint64_t nb_grid_memory(const nb_noise *noise, const uint32_t size[3]);
 /* About how many nanoseconds a voxel takes. */
 double nb_grid_work(const nb_noise *noise, const uint32_t size[3]);

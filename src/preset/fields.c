@@ -1,13 +1,32 @@
 #include "preset/fields.h"
 
-#include "base/checked.h"
 #include "base/path.h"
-#include "noise/blue.h"
+#include "ops/operations.h"
 #include "preset/hints.h"
 
 #include <string.h>
 
-static bool read_octaves(nb_loader *loader, const nb_member *member, nb_noise_def *noise) {
+typedef struct {
+    int level;                   /* 1 for a channel's own field, and for a named one */
+    int outer_levels;            /* above the named field that it stands in */
+    int *deepest;                /* takes the most levels in all that any field reaches */
+    const nb_named_field *named; /* that it stands in, or NULL */
+    uint64_t copies;             /* how often `warp` and `curl` have it baked */
+} nb_depth;
+
+/* A node while its keys are read. */
+typedef struct {
+    nb_loader *loader;
+    nb_depth depth;
+    nb_node *node;
+    void *settings;
+} reading;
+
+static const nb_field *build_field(nb_loader *loader, const nb_key *key, const cJSON *json, nb_scope *scope,
+                                   nb_depth depth);
+
+static bool read_octaves(nb_loader *loader, const nb_object *holder, nb_noise_def *noise) {
+    const nb_member *member = nb_object_member(holder, "octaves");
     const cJSON *json = member->json;
     if (nb_is_numeric(json)) {
         double count = 1;
@@ -20,65 +39,13 @@ static bool read_octaves(nb_loader *loader, const nb_member *member, nb_noise_de
         return nb_refuse(loader, json, "must be a count or a list of octaves, not %s", nb_describe(loader, json));
     if (count > NB_MAX_OCTAVES)
         return nb_refuse(loader, json, "%d octaves are over the limit of %d", count, NB_MAX_OCTAVES);
-    bool ok = true;
-    noise->listed = true;
+    bool ok = noise->listed = true;
     noise->octaves = 0;
-    for (const cJSON *item = json->child; item; item = item->next) {
-        nb_object object;
-        nb_octave *octave = &noise->list[noise->octaves++];
-        *octave = (nb_octave){.frequency = 0, .amplitude = 1};
-        ok &= nb_object_open(loader, item, member->scope, NB_IN_OCTAVE, "{\"frequency\": 4, \"amplitude\": 1}",
-                             &object) &&
-              nb_object_read(loader, &object, NB_IN_OCTAVE, octave);
-    }
+    nb_object object;
+    for (const cJSON *item = json->child; item; item = item->next)
+        ok &= nb_object_open(loader, item, member->scope, member->key, &object) &&
+              nb_object_read(loader, &object, nb_op_noise.keys, &noise->list[noise->octaves++]);
     return ok;
-}
-
-/* Of several keys that pass a limit together, the one that was set last. The names are in order of suspicion. */
-static const cJSON *culprit(const nb_object *object, const char *const *names) {
-    const nb_member *newest = NULL;
-    for (; *names; names++) {
-        const nb_member *member = nb_object_member(object, *names);
-        if (member && (!newest || member->age < newest->age))
-            newest = member;
-    }
-    return newest ? newest->json : object->layers[0].json;
-}
-
-static void check_cells(nb_loader *loader, const nb_object *object, const nb_noise_def *noise) {
-    static const char *const first_keys[] = {"frequency", "scale", NULL};
-    static const char *const later_keys[] = {"octaves", "lacunarity", "frequency", "scale", NULL};
-    double frequency = noise->frequency;
-    for (int i = 0; i < noise->octaves; i++) {
-        for (int axis = 0; axis < 3; axis++) {
-            double cells = (noise->listed ? noise->list[i].frequency : frequency) / noise->scale[axis];
-            if (noise->axes[axis] && cells > NB_MAX_CELLS) {
-                nb_complain(loader, culprit(object, i == 0 && !noise->listed ? first_keys : later_keys),
-                            "octave %d has %s cells along %c, over the limit of 2^24 (%d)", i + 1,
-                            nb_decimal_of(cells, 9).text, "xyz"[axis], NB_MAX_CELLS);
-                return;
-            }
-        }
-        frequency *= noise->lacunarity;
-    }
-}
-
-static void check_noise(nb_loader *loader, const nb_object *object, const nb_noise_def *noise) {
-    static const char *const hex_keys[] = {"lattice", "axes", NULL}, *const edge_keys[] = {"metric", "feature", NULL};
-    check_cells(loader, object, noise);
-    if (noise->lattice == NB_LATTICE_HEX && !(noise->axes[0] && noise->axes[1] && !noise->axes[2]))
-        nb_complain(loader, culprit(object, hex_keys), "the \"hex\" lattice is flat, so it needs \"axes\": \"xy\"");
-    if (noise->feature == NB_WORLEY_EDGE && noise->metric != NB_METRIC_EUCLIDEAN)
-        nb_complain(loader, culprit(object, edge_keys),
-                    "\"edge\" needs the \"euclidean\" metric; \"f2-f1\" draws the borders of the others");
-    uint64_t voxels = 1;
-    for (int axis = 0; axis < 3; axis++)
-        voxels *= noise->axes[axis] ? loader->recipe->info.size.side[axis] : 1;
-    if (noise->type == NB_NOISE_BLUE && voxels > NB_BLUE_MOST_VOXELS)
-        nb_complain(loader, nb_object_member(object, "noise")->json,
-                    "%s voxels of blue noise are over the limit of 2^24, such as 512x512x64; it tiles, so bake a "
-                    "smaller volume and repeat it with \"file\"",
-                    nb_decimal_of((double)voxels, 15).text);
 }
 
 static bool same_input(const nb_input *a, const nb_input *b) {
@@ -87,32 +54,28 @@ static bool same_input(const nb_input *a, const nb_input *b) {
            a->hint.format.channels == b->hint.format.channels;
 }
 
-static void read_file(nb_loader *loader, const nb_object *object, nb_file_def *file) {
+static bool read_file(nb_loader *loader, const nb_object *object, nb_file_def *file) {
     const cJSON *path = nb_object_member(object, "file")->json;
     nb_input input = {.path = nb_read_input_path(loader, path), .place = nb_json_place(loader, path)};
     const nb_member *hint = nb_object_member(object, "input");
     nb_object part;
-    if (hint &&
-        nb_object_open(loader, hint->json, hint->scope, NB_IN_INPUT, "{\"size\": 64, \"format\": \"r8\"}", &part))
-        nb_object_read(loader, &part, NB_IN_INPUT, &input.hint);
+    if (hint && nb_object_open(loader, hint->json, hint->scope, hint->key, &part))
+        nb_object_read(loader, &part, nb_input_keys, &input.hint);
     if (input.path && nb_path_has_extension(input.path, ".json"))
         nb_refuse(loader, path, "\"file\" reads a baked volume, not JSON; \"preset\" includes another preset");
 
     if (!loader->inputs)
         loader->recipe->inputs = loader->inputs = nb_loader_allocate(loader, NB_MAX_FIELDS, sizeof *loader->inputs);
     if (!input.path || !loader->inputs)
-        return;
-    file->input = 0;
-    while (file->input < loader->recipe->input_count && !same_input(&loader->inputs[file->input], &input))
+        return false;
+    size_t *count = &loader->recipe->input_count;
+    while (file->input < *count && !same_input(&loader->inputs[file->input], &input))
         file->input++;
-    if (file->input == loader->recipe->input_count)
-        loader->inputs[loader->recipe->input_count++] = input;
-}
-
-static nb_depth deeper(nb_depth depth, uint64_t copies) {
-    depth.level++;
-    depth.copies = nb_multiply(depth.copies, copies);
-    return depth;
+    if (file->input == *count && loader->skips_files)
+        file->input = SIZE_MAX;
+    else if (file->input == *count)
+        loader->inputs[(*count)++] = input;
+    return true;
 }
 
 static const char *describe_cycle(nb_loader *loader, const nb_named_field *named, const nb_named_field *start) {
@@ -124,131 +87,140 @@ static const char *describe_cycle(nb_loader *loader, const nb_named_field *named
 /* A named field is built once, however often it is used. */
 static void build_named(nb_loader *loader, nb_named_field *named, nb_scope *scope, int outer_levels) {
     int deepest = outer_levels;
+    bool skipped_files = loader->skips_files;
+    loader->skips_files = loader->has_all_files;
     named->is_building = true;
-    named->field = nb_build_field(loader, nb_key_find("fields"), nb_resolve(loader, named->entry, scope), scope,
-                                  (nb_depth){1, outer_levels, &deepest, named, 1});
+    named->name.field = build_field(loader, nb_key_find("fields"), nb_resolve(loader, named->entry, scope), scope,
+                                    (nb_depth){1, outer_levels, &deepest, named, 1});
     named->levels = deepest - outer_levels;
     named->is_building = false;
     named->is_built = true;
+    loader->skips_files = skipped_files;
 }
 
-static void read_use(nb_loader *loader, const nb_object *object, nb_depth depth, nb_use_def *use) {
-    const nb_member *member = nb_object_member(object, "use");
-    nb_named_field *named = nb_scope_find_field(loader, member->scope, member->json);
-    if (!named)
-        return;
+/* `json` is the value that names it. NULL after an error. */
+static const nb_field *use_named(nb_loader *loader, nb_named_field *named, const cJSON *json, nb_scope *scope,
+                                 nb_depth depth) {
     if (named->is_building) {
-        nb_refuse(loader, member->json, "a field cannot use itself: %s%s", describe_cycle(loader, depth.named, named),
+        nb_refuse(loader, json, "a field cannot use itself: %s%s", describe_cycle(loader, depth.named, named),
                   named->entry->string);
-        return;
+        return NULL;
     }
     int levels = depth.outer_levels + depth.level;
     if (!named->is_built && levels < NB_MAX_LEVELS_OF_USE) {
         named->user = depth.named;
-        build_named(loader, named, member->scope, levels);
+        build_named(loader, named, scope, levels);
     }
     levels += named->is_built ? named->levels : 1;
     if (levels > NB_MAX_LEVELS_OF_USE) {
-        nb_refuse(loader, member->json, "over the limit of %d levels of nesting, counted through \"use\"",
+        nb_refuse(loader, json, "over the limit of %d levels of nesting, counted through \"use\"",
                   NB_MAX_LEVELS_OF_USE);
         loader->stopped = true;
     }
     *depth.deepest = NB_MAX(*depth.deepest, levels);
-    *use = (nb_use_def){named->field, true};
-    for (const nb_member *other = object->members; other < object->members + object->member_count; other++)
-        use->is_plain &= (other->key->owners & NB_IN_FIELD) != NB_IN_FIELD || other->key->owners & NB_IN_CHANNELS ||
-                         other->key->type == NB_VALUE_TILE;
+    return named->name.field;
 }
 
-static void build_children(nb_loader *loader, const nb_object *object, nb_depth depth, nb_field *field) {
-    for (size_t i = 0; i < object->member_count; i++) {
-        const nb_member *member = &object->members[i];
-        if (member->key->type == NB_VALUE_FIELD)
-            *(const nb_field **)(void *)((char *)field + member->key->offset) =
-                nb_build_field(loader, member->key, member->json, member->scope, depth);
-    }
+/* A number in an adjustment's list is a setting, so it counts towards no limit. */
+static bool read_operand(const reading *self, const nb_member *member, const cJSON *json, size_t index,
+                         const char *path) {
+    bool is_setting = member->key->type == NB_VALUE_FIELD_LIST && !member->key->is_kind && !cJSON_IsObject(json);
+    nb_depth depth = self->depth;
+    depth.level += !is_setting;
+    depth.copies = nb_multiply(depth.copies, is_setting ? 0 : member->key->seed ? 3 : 1);
+    const nb_field *field = build_field(self->loader, member->key, json, member->scope, depth);
+    self->node->operands[index] = (nb_operand){field, path, member->key->seed};
+    return field && !nb_origin_of(self->loader, json)->refused;
 }
 
-static void read_warp(nb_loader *loader, const nb_member *member, nb_depth depth, nb_field *field) {
-    nb_object warp;
-    if (!nb_object_open(loader, member->json, member->scope, NB_IN_WARP,
-                        "{\"by\": {\"noise\": \"simplex\"}, \"amount\": 0.1}", &warp))
-        return;
-    nb_object_read(loader, &warp, NB_IN_WARP, field);
-    build_children(loader, &warp, deeper(depth, 3), field);
+static bool read_operands(const reading *self, const nb_member *member, const char *path) {
+    const nb_key *key = member->key;
+    if (key->least_items == key->most_items && !nb_is_list_of(member->json, key->least_items))
+        return nb_refuse(self->loader, member->json, "must be two numbers or fields, [%s], not %s", key->items,
+                         nb_describe(self->loader, member->json));
+    bool ok = nb_check_list(self->loader, member->json, key->least_items, key->most_items, "fields") > 0;
+    size_t index = 0;
+    for (const cJSON *item = ok ? member->json->child : NULL; item; item = item->next, index++)
+        ok &= read_operand(self, member, item, key->offset + index,
+                           nb_loader_format(self->loader, "%s.%d", path, (int)index));
+    return ok;
 }
 
-static void read_levels(nb_loader *loader, const nb_member *member, nb_depth depth, nb_field *field) {
-    const cJSON *json = member->json;
-    if (!nb_is_list_of(json, 2)) {
-        nb_refuse(loader, json, "must be two numbers or fields, [black, white], not %s", nb_describe(loader, json));
-        return;
-    }
-    bool are_numbers = true;
-    for (int i = 0; i < 2; i++) {
-        const cJSON *item = cJSON_GetArrayItem(json, i);
-        if (cJSON_IsObject(item))
-            field->level_fields[i] = nb_build_field(loader, member->key, item, member->scope, deeper(depth, 1));
-        are_numbers &= !cJSON_IsObject(item) && nb_read_number(loader, member->key, item, &field->levels[i]);
-    }
-    if (are_numbers && field->levels[0] >= field->levels[1])
-        nb_refuse(loader, json, "black (%s) must be below white (%s); \"invert\" turns a field over",
-                  nb_decimal_of(field->levels[0], 15).text, nb_decimal_of(field->levels[1], 15).text);
-}
-
-static void read_curve(nb_loader *loader, const nb_member *member, nb_curve_def *curve) {
-    const cJSON *json = member->json;
-    int count = cJSON_IsArray(json) ? cJSON_GetArraySize(json) : 0;
-    if (count < 2 || count > NB_MAX_CURVE_POINTS) {
-        nb_refuse(loader, json, "must be a list of 2 to %d points such as [0.5, 0.2], not %s", NB_MAX_CURVE_POINTS,
-                  nb_describe(loader, json));
-        return;
-    }
-    double(*points)[2] = nb_loader_allocate(loader, (size_t)count, sizeof *points), previous = -1;
-    curve->points = (const double(*)[2])points;
-    for (const cJSON *item = json->child; item && points; item = item->next) {
-        double *point = points[curve->count++];
-        if (!nb_is_list_of(item, 2)) {
-            nb_refuse(loader, item, "must be a point [in, out], such as [0.5, 0.2], not %s", nb_describe(loader, item));
+/* `prefix` is the key that holds the object, with a dot. */
+static bool read_keys(const reading *self, const nb_object *object, const char *prefix) {
+    nb_loader *loader = self->loader;
+    bool ok = nb_object_read(loader, object, self->node->type->keys, self->settings);
+    for (const nb_key *key = self->node->type->keys; key->name; key++) {
+        const nb_member *member = nb_object_member(object, key->name);
+        if (key->type == NB_VALUE_OCTAVES)
+            ((nb_noise_def *)self->settings)->octaves = 1;
+        if (!member || member->key != key || key->type <= NB_VALUE_COLORS || key->inner == NB_IN_INPUT)
             continue;
-        }
-        nb_read_number(loader, member->key, item->child->next, &point[1]);
-        if (!nb_read_number(loader, member->key, item->child, &point[0]))
-            continue;
-        if (point[0] <= previous)
-            nb_refuse(loader, item->child, "a curve goes from left to right, so this must be above the %s before it",
-                      nb_decimal_of(previous, 15).text);
-        previous = point[0];
+        const char *path = nb_loader_format(loader, "%s%s%s", prefix, key->name, key->inner ? "." : "");
+        nb_object inner;
+        nb_named_field *named = NULL;
+        if (key->type == NB_VALUE_FIELD_NAME &&
+            (named = nb_scope_find_field(loader, member->scope, member->json)) != NULL)
+            self->node->operands[0] =
+                (nb_operand){use_named(loader, named, member->json, member->scope, self->depth), path, 0};
+        ok &= key->type == NB_VALUE_FIELD        ? read_operand(self, member, member->json, key->offset, path)
+              : key->type == NB_VALUE_FIELD_LIST ? read_operands(self, member, path)
+              : key->type == NB_VALUE_OCTAVES    ? read_octaves(loader, object, self->settings)
+              : key->type == NB_VALUE_INPUT_PATH ? read_file(loader, object, self->settings)
+              : key->type == NB_VALUE_OBJECT
+                  ? nb_object_open(loader, member->json, member->scope, key, &inner) && read_keys(self, &inner, path)
+                  : named != NULL;
     }
+    return ok;
 }
 
-static void read_wave(nb_loader *loader, const nb_member *member, nb_wave_def *wave) {
-    nb_object object;
-    *wave = (nb_wave_def){NB_WAVE_SINE, 1, 0};
-    if (nb_object_open(loader, member->json, member->scope, NB_IN_WAVE,
-                       "{\"form\": \"sine\", \"count\": 4, \"cycles\": 1}", &object))
-        nb_object_read(loader, &object, NB_IN_WAVE, wave);
+/* Of several keys that are wrong together, the one that was set last. They are named in order of suspicion. */
+static void report_problem(nb_loader *loader, const nb_object *object, const nb_op_type *type,
+                           const nb_problem *problem) {
+    const nb_member *newest = NULL;
+    for (const char *name = problem->keys; name && *name; name += strspn(name, " ")) {
+        const nb_member *member = nb_object_member(object, nb_excerpt_of(name, strcspn(name, " ")).text);
+        newest = member && (!newest || member->age < newest->age) ? member : newest;
+        name += strcspn(name, " ");
+    }
+    if (problem->keys)
+        nb_complain(loader, newest ? newest->json : object->layers[0].json, "%s", problem->error.message);
+    else
+        nb_refuse(loader, nb_object_member(object, type->keys->name)->json, "%s", problem->error.message);
 }
 
-/* The adjustments that are more than a plain value. */
-static void read_adjustments(nb_loader *loader, const nb_object *object, nb_depth depth, nb_field *field) {
-    for (const nb_member *member = object->members; member < object->members + object->member_count; member++) {
-        nb_value_type type = member->key->type;
-        field->has_tile |= type == NB_VALUE_TILE && member->key->owners & NB_IN_FIELD;
-        if (type == NB_VALUE_WARP)
-            read_warp(loader, member, depth, field);
-        else if (type == NB_VALUE_LEVELS)
-            read_levels(loader, member, depth, field);
-        else if (type == NB_VALUE_CURVE)
-            read_curve(loader, member, &field->curve);
-        else if (type == NB_VALUE_WAVE)
-            read_wave(loader, member, &field->wave);
-    }
+static bool has_keys_of(const nb_object *object, const nb_op_type *type) {
+    for (const nb_key *key = type->keys; key->name; key++)
+        for (size_t i = 0; i < object->member_count; i++)
+            if (object->members[i].key == key)
+                return true;
+    return false;
+}
+
+/* Gives `input` if the object does not ask for this type, or leaves its only key at the default. */
+static nb_node *read_node(nb_loader *loader, const nb_object *object, const nb_op_type *type, nb_node *input,
+                          nb_depth depth) {
+    nb_node *node = type->is_implied || has_keys_of(object, type)
+                        ? nb_loader_allocate(loader, 1, sizeof *node + 2 * type->settings_size)
+                        : NULL;
+    if (!node)
+        return input;
+    *node = (nb_node){type, node + 1, .input = input};
+    char *settings = (char *)(node + 1), *defaults = settings + type->settings_size;
+    nb_problem problem = {0};
+    bool ok = read_keys(&(reading){loader, depth, node, settings}, object, "");
+    bool is_known = !type->keys->is_kind || nb_object_member(object, type->keys->name);
+    if ((ok || type->channels > 1) && is_known && type->settle && !type->settle(node, &loader->recipe->info, &problem))
+        report_problem(loader, object, type, &problem);
+    if (!type->keys->fallback || type->is_implied || type->settings_size == 0)
+        return node;
+    nb_read_fallback(loader, type->keys, defaults);
+    return memcmp(settings, defaults, type->settings_size) == 0 ? input : node;
 }
 
 /* Counts a field before its children are looked at, so that a tree which doubles is never walked to its end. */
-static nb_field *new_field(nb_loader *loader, const cJSON *json, nb_field_kind kind, nb_depth depth) {
-    loader->field_count = nb_add(loader->field_count, depth.copies);
+static nb_field *new_field(nb_loader *loader, const cJSON *json, nb_depth depth) {
+    loader->field_count = nb_add(loader->field_count, depth.level > 0 ? depth.copies : 0);
     *depth.deepest = NB_MAX(*depth.deepest, depth.outer_levels + depth.level);
     if (depth.level > NB_MAX_NESTING) {
         nb_complain(loader, json, "over the limit of %d levels of nesting", NB_MAX_NESTING);
@@ -261,44 +233,82 @@ static nb_field *new_field(nb_loader *loader, const cJSON *json, nb_field_kind k
         loader->stopped = true;
     }
     nb_field *field = loader->stopped ? NULL : nb_loader_allocate(loader, 1, sizeof *field);
-    if (field) {
-        *field = nb_field_defaults(kind);
+    if (field)
         field->place = nb_json_place(loader, json);
-    }
     return field;
 }
 
-const nb_field *nb_build_opened_field(nb_loader *loader, const nb_object *object, nb_depth depth) {
-    nb_field *field =
-        new_field(loader, object->layers[0].json, object->kind ? object->kind->kind : NB_FIELD_NOISE, depth);
+/* A source that only passes a finished field on does not clamp it again, unless it is adjusted. */
+static void read_nodes(nb_loader *loader, const nb_object *object, nb_depth depth, nb_field *field) {
+    static const nb_op_type *const sources[] =
+    { NB_SOURCES(NB_LIST_OP) },
+                                   *const adjustments[] = {
+                                       NB_ADJUSTMENTS(NB_LIST_OP)
+                                   };
+    nb_node *node = NULL;
+    for (size_t i = 0; i < NB_COUNT(sources); i++)
+        node = read_node(loader, object, sources[i], node, depth);
+    if (!node && (node = nb_loader_allocate(loader, 1, sizeof *node)) != NULL)
+        node->type = &nb_op_so_far;
+    field->source = node;
+    field->is_unclamped = object->owners & (NB_IN_USE | NB_IN_STEP);
+    for (size_t i = 0; object->owners & NB_ADJUSTS && i < NB_COUNT(adjustments); i++) {
+        field->is_unclamped &= !has_keys_of(object, adjustments[i]);
+        node = read_node(loader, object, adjustments[i], node, depth);
+    }
+    field->last = node;
+}
+
+static const nb_field *add_steps(nb_loader *loader, const nb_member *member, const nb_field *field, nb_depth depth) {
+    bool is_list = nb_check_list(loader, member->json, 0, NB_MAX_STEPS, "steps") >= 0,
+         skipped_files = loader->skips_files;
+    int index = 0;
+    for (const cJSON *item = is_list ? member->json->child : NULL; item; item = item->next, index++) {
+        nb_object object;
+        nb_field *step =
+            nb_object_open(loader, item, member->scope, member->key, &object) ? new_field(loader, item, depth) : NULL;
+        if (!step)
+            continue;
+        const nb_member *name = nb_object_member(&object, "name");
+        *step = (nb_field){step->place, .seed = field->seed, .has_tile = field->has_tile, .before = field};
+        memcpy(step->tile, field->tile, sizeof step->tile);
+        step->step_keys[0] = nb_loader_format(loader, "steps.%d", index);
+        step->step_keys[1] =
+            name && name->json->valuestring ? nb_loader_format(loader, "steps.%s", name->json->valuestring) : NULL;
+        nb_object_read(loader, &object, nb_field_keys, step);
+        loader->skips_files = skipped_files || !step->is_enabled;
+        read_nodes(loader, &object, depth, step);
+        field = step;
+    }
+    loader->skips_files = skipped_files;
+    return field;
+}
+
+static const nb_field *build_object(nb_loader *loader, const nb_object *object, nb_depth depth) {
+    nb_field *field = new_field(loader, object->layers[0].json, depth);
     if (!field)
         return NULL;
-    if (object->owners & NB_IN_RAMP)
-        memcpy(field->shape.axes, (bool[3]){false, true, false}, sizeof field->shape.axes);
-    bool ok = nb_object_read(loader, object, NB_IN_FIELD, field);
-
-    const nb_member *octaves = nb_object_member(object, "octaves");
-    if (octaves)
-        ok &= read_octaves(loader, octaves, &field->noise);
-    if (ok && object->kind && field->kind == NB_FIELD_NOISE)
-        check_noise(loader, object, &field->noise);
-    if (field->kind == NB_FIELD_FILE)
-        read_file(loader, object, &field->file);
-    if (field->kind == NB_FIELD_USE)
-        read_use(loader, object, depth, &field->use);
-    build_children(loader, object, deeper(depth, 1), field);
-    read_adjustments(loader, object, depth, field);
-    return field;
+    const nb_member *tile = nb_object_member(object, "tile"), *steps = nb_object_member(object, "steps");
+    nb_object_read(loader, object, nb_field_keys, field);
+    field->has_tile = tile && tile->key->owners & NB_IN_FIELD;
+    for (int layer = object->layer_count - 1; layer >= !(object->owners & NB_IN_VOLUME); layer--) {
+        for (nb_named_field *named = object->layers[layer].scope->fields; named; named = named->next) {
+            named->name.next = field->names;
+            field->names = &named->name;
+        }
+    }
+    read_nodes(loader, object, depth, field);
+    return steps ? add_steps(loader, steps, field, depth) : field;
 }
 
 static void refuse_non_field(nb_loader *loader, const cJSON *json) {
     const char *key = NULL;
     if (cJSON_IsString(json))
-        key = nb_choice_find(nb_noise_types, json->valuestring)   ? "noise"
-              : nb_choice_find(nb_shape_kinds, json->valuestring) ? "shape"
-              : nb_path_has_extension(json->valuestring, ".json") ? "preset"
-              : *nb_path_extension(json->valuestring)             ? "file"
-                                                                  : NULL;
+        key = nb_choice_find(nb_noise_types, json->valuestring)              ? "noise"
+              : nb_choice_find(nb_op_shape.keys->choices, json->valuestring) ? "shape"
+              : nb_path_has_extension(json->valuestring, ".json")            ? "preset"
+              : *nb_path_extension(json->valuestring)                        ? "file"
+                                                                             : NULL;
     if (key)
         nb_refuse(loader, json, "a field is a number or an object; did you mean {\"%s\": %s}?", key,
                   nb_describe(loader, json));
@@ -306,19 +316,25 @@ static void refuse_non_field(nb_loader *loader, const cJSON *json) {
         nb_refuse(loader, json, "must be a field, which is a number or an object, not %s", nb_describe(loader, json));
 }
 
-const nb_field *nb_build_field(nb_loader *loader, const nb_key *key, const cJSON *json, nb_scope *scope,
-                               nb_depth depth) {
+/* `key` has the range of a constant. */
+static const nb_field *build_field(nb_loader *loader, const nb_key *key, const cJSON *json, nb_scope *scope,
+                                   nb_depth depth) {
     if (loader->stopped || nb_origin_of(loader, json)->refused)
         return NULL;
     if (cJSON_IsObject(json)) {
         nb_object object;
         nb_object_open_field(loader, json, scope, &object);
-        return nb_build_opened_field(loader, &object, depth);
+        return build_object(loader, &object, depth);
     }
-    nb_field *field = new_field(loader, json, NB_FIELD_CONSTANT, depth);
-    if (field && nb_is_numeric(json))
-        nb_read_number(loader, key, json, &field->constant);
-    else if (field)
+    nb_field *field = new_field(loader, json, depth);
+    nb_node *node = field ? nb_loader_allocate(loader, 1, sizeof *node + sizeof(double)) : NULL;
+    if (!node)
+        return NULL;
+    *node = (nb_node){&nb_op_constant, .settings = node + 1};
+    field->source = field->last = node;
+    if (nb_is_numeric(json))
+        nb_read_number(loader, key, json, (double *)(void *)(node + 1));
+    else
         refuse_non_field(loader, json);
     return field;
 }
@@ -339,29 +355,33 @@ static void check_unused(nb_loader *loader, const nb_scope *scope, const cJSON *
                       nb_hint_of_name(loader, written, entry->string, "fields"));
 }
 
-void nb_finish_named_fields(nb_loader *loader) {
+/* The fields that nothing has used are checked too, and can be baked alone unless they read a file. */
+static void finish_named_fields(nb_loader *loader) {
     nb_scope *top = NULL;
     for (nb_scope *scope = loader->scopes; scope; top = scope, scope = scope->next)
         for (const nb_named_field *named = scope->fields; named && !loader->stopped; named = named->next)
             if (!named->is_built && loader->diagnostics->status == NB_OK)
                 check_unused(loader, scope, named->entry);
+    loader->has_all_files = true;
+    for (nb_named_field *named = top ? top->fields : NULL; named; named = named->next)
+        if (!named->is_built)
+            build_named(loader, named, top, 0);
+}
 
-    /* A file that only unused fields name is not read, so those fields cannot be baked alone. */
-    nb_recipe *recipe = loader->recipe;
-    size_t input_count = recipe->input_count;
-    nb_text list = {.host = loader->memory->host};
-    for (int unused = 0; top && unused <= 1; unused++) {
-        for (nb_named_field *named = top->fields; named; named = named->next) {
-            if (unused && !named->is_built)
-                build_named(loader, named, top, 0);
-            if (named->is_built && !named->is_listed && recipe->input_count == input_count)
-                nb_text_append(
-                    &list, &(nb_field_name){nb_loader_format(loader, "fields.%s", named->entry->string), named->field},
-                    sizeof(nb_field_name));
-            named->is_listed = named->is_built;
-        }
-    }
-    recipe->input_count = input_count;
-    recipe->name_count = list.length / sizeof(nb_field_name);
-    recipe->names = (void *)nb_loader_keep(loader, &list);
+const nb_field *nb_build_root(nb_loader *loader, const nb_object *object) {
+    static const nb_op_type *const packers[] = { NB_PACKERS(NB_LIST_OP) };
+    bool has_channels = object->kind == nb_op_channels.keys;
+    nb_depth depth = {!has_channels, 0, &(int){0}, NULL, 1};
+    nb_node *packer = NULL;
+    for (size_t i = 0; i < NB_COUNT(packers); i++)
+        packer = read_node(loader, object, packers[i], packer, depth);
+    depth.copies = packer && packer->operands[0].seed ? 3 : 1;
+    const nb_field *field = build_object(loader, object, depth);
+    finish_named_fields(loader);
+    nb_field *root = packer && field ? nb_loader_allocate(loader, 1, sizeof *root) : NULL;
+    if (!root)
+        return field;
+    packer->operands[0] = (nb_operand){field, "", packer->operands[0].seed};
+    *root = (nb_field){nb_json_place(loader, object->layers[0].json), packer, packer, .is_part = true};
+    return root;
 }

@@ -70,7 +70,7 @@ void nb_refuse_unknown(nb_loader *loader, const cJSON *json, unsigned owners) {
         return;
     }
     nb_text names = {.host = loader->memory->host};
-    for (const nb_key *key = nb_keys; key->name; key++)
+    NB_EACH_KEY (key)
         if (nb_key_in(key->name, owners) == key && key->type != NB_VALUE_IGNORED)
             nb_text_printf(&names, "%s%s", names.length ? ", " : "", key->name);
     nb_refuse_key(loader, json, "unknown key; the keys here are %s", nb_loader_keep(loader, &names));
@@ -79,6 +79,10 @@ void nb_refuse_unknown(nb_loader *loader, const cJSON *json, unsigned owners) {
 /* For the key of a field, in an object that holds other fields. */
 static const char *hint_of_part(nb_loader *loader, const cJSON *json, unsigned owners) {
     const nb_origin *origin = nb_origin_of(loader, json);
+    if (owners & NB_IN_ANY_STEP && nb_key_in(origin->name, NB_IN_CHANNELS | NB_IN_VOLUME))
+        return "; put it beside \"steps\"";
+    if (owners & NB_IN_ANY_STEP)
+        return "; a layer is {\"blend\": \"normal\", \"top\": {...}}, with the field in \"top\"";
     const char *part = owners & NB_IN_BLEND      ? "top"
                        : owners & NB_IN_WARP     ? "by"
                        : owners & NB_IN_CHANNELS ? "channels.0"
@@ -97,9 +101,10 @@ static const char *hint_of_part(nb_loader *loader, const cJSON *json, unsigned o
 
 void nb_refuse_misplaced(nb_loader *loader, const cJSON *json, unsigned owners) {
     unsigned homes = 0;
-    for (const nb_key *key = nb_keys; key->name; key++)
+    NB_EACH_KEY (key)
         homes |= strcmp(key->name, nb_origin_of(loader, json)->name) == 0 ? key->owners : 0;
-    homes &= homes & NB_IN_VOLUME ? NB_IN_VOLUME : homes & NB_IN_FIELD ? NB_IN_FIELD : NB_IN_ANY;
+    bool is_volumes = homes & NB_IN_VOLUME && !(owners & NB_IN_ANY_STEP && homes & NB_IN_FIELD);
+    homes &= is_volumes ? NB_IN_VOLUME : homes & NB_IN_FIELD ? NB_IN_FIELD : NB_IN_ANY;
     const char *here = nb_owners_phrase(owners & ~(unsigned)NB_IN_VOLUME);
     nb_suggestion suggestion = nb_suggest_key(json->string, owners);
     const char *meant = nb_origin_of(loader, json)->meant = suggestion.name;

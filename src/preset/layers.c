@@ -120,11 +120,12 @@ bool nb_layers_open(nb_loader *loader, const cJSON *json, nb_scope *scope, nb_la
     return complete;
 }
 
-/* As JSON, with a number or a boolean that was typed as text in its plain form. */
-static void add_value(const cJSON *value, nb_text *text) {
+void nb_add_plain_json(const cJSON *value, nb_text *text) {
     double number;
     bool boolean;
-    if (nb_json_number(value, &number))
+    if (nb_json_number(value, &number) && !isfinite(number))
+        nb_text_add(text, "null");
+    else if (nb_json_number(value, &number))
         nb_text_add(text, nb_decimal_of(number, 15).text);
     else if (nb_json_boolean(value, &boolean))
         nb_text_add(text, boolean ? "true" : "false");
@@ -134,7 +135,7 @@ static void add_value(const cJSON *value, nb_text *text) {
         return;
     nb_text_add(text, "[");
     for (const cJSON *item = value->child; item; item = item->next) {
-        add_value(item, text);
+        nb_add_plain_json(item, text);
         nb_text_add(text, item->next ? ", " : "");
     }
     nb_text_add(text, "]");
@@ -146,7 +147,7 @@ const nb_param_info *nb_layers_list_params(nb_loader *loader, const nb_layer *la
         for (nb_param *param = layer->params; param; param = param->next) {
             if (param->is_replaced || !param->value)
                 continue;
-            add_value(param->value, &value);
+            nb_add_plain_json(param->value, &value);
             param->info.name = nb_loader_format(loader, "%s", param->entry->string);
             param->info.value = nb_loader_keep(loader, &value);
             nb_text_append(&list, &param->info, sizeof param->info);

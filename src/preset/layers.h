@@ -15,6 +15,9 @@ typedef struct {
  * `count` is 0 only if memory ran out. */
 bool nb_layers_open(nb_loader *loader, const cJSON *json, nb_scope *scope, nb_layer *layers, int *count);
 
+/* A value that holds no object, with a number or a boolean that was typed as text in its plain form. */
+void nb_add_plain_json(const cJSON *value, nb_text *text);
+
 /* The params that --set can reach, with the values that they have. */
 const nb_param_info *nb_layers_list_params(nb_loader *loader, const nb_layer *layers, int count, size_t *param_count);
 

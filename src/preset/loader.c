@@ -124,7 +124,11 @@ static nb_place place_of(nb_loader *loader, const nb_origin *origin, nb_position
     nb_text path = {.host = loader->memory->host};
     add_key_path(origin, &path);
     at = origin->document->setting ? (nb_position){0} : at;
-    return (nb_place){origin->document->path, at.line, at.column, nb_loader_keep(loader, &path)};
+    const nb_origin *named = origin;
+    while (named->parent && !named->label)
+        named = named->parent;
+    return (nb_place){origin->document->path, at.line, at.column, nb_loader_keep(loader, &path),
+                      named->parent ? named->label : NULL};
 }
 
 nb_place nb_json_place(nb_loader *loader, const cJSON *json) {

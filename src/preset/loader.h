@@ -15,7 +15,7 @@ enum {
     NB_MAX_NAMED_FIELDS = 256, /* in one file, as is the next */
     NB_MAX_PARAMS = 64,
     NB_MAX_LEVELS_OF_USE = 100, /* of fields inside each other, counted through `use` */
-    NB_MAX_STOPS = 1024,
+    NB_MAX_STEPS = 256,         /* in one list */
     NB_MAX_OUTPUTS = 256,
     NB_MAX_STRING_BYTES = 4096,
     NB_MAX_ERRORS = 100,
@@ -52,6 +52,7 @@ typedef struct nb_origin {
 
     const char *name;               /* the key as the table spells it; NULL if it is unknown */
     const char *meant;              /* what was suggested for an unknown key */
+    const char *label;              /* the text of its `name` */
     const char *comment;            /* the text of an object's `comment` */
     const nb_document *included;    /* the file that a `preset` key names, once it has been tried */
     const nb_setting *passed_on;    /* see settings.h */
@@ -78,6 +79,8 @@ typedef struct {
     nb_input *inputs; /* the recipe's: NULL, or room for one to each field */
     nb_scope *scopes; /* the newest first */
     uint64_t bytes_read, field_count, copy_count;
+    bool skips_files; /* the field in hand is not baked, so the files that it names are not needed */
+    bool has_all_files;
     bool stopped; /* by a limit or a lack of memory: nothing more is reported, and loops end */
     char empty[1];
 } nb_loader;

@@ -16,18 +16,19 @@ static void drop(nb_object *object, const nb_member *member) {
     memmove(&object->members[index], member + 1, (--object->member_count - index) * sizeof *member);
 }
 
-/* A path is never a param's name, whatever it starts with. Nor is a comment, which only a setting brings here. */
+/* A path is never a param's name, whatever it starts with. Nor is a name, or a comment that a setting brings. */
 static bool may_name_params(const char *name) {
     nb_value_type type = nb_key_in(name, NB_IN_ANY)->type;
     return type != NB_VALUE_INPUT_PATH && type != NB_VALUE_OUTPUT_PATH && type != NB_VALUE_OUTPUTS &&
-           type != NB_VALUE_IGNORED;
+           type != NB_VALUE_IGNORED && type != NB_VALUE_TEXT;
 }
 
 static int age_of(const nb_origin *origin, int layer) {
     return origin->document->setting ? 0 : 2 * layer + (origin->is_setting ? 1 : 2);
 }
 
-bool nb_object_has_newer(const nb_loader *loader, const nb_object *object, const char *name, const nb_member *member) {
+/* Whether the key `name` was given a value, or removed with a null, later than `member` was. */
+static bool has_newer(const nb_loader *loader, const nb_object *object, const char *name, const nb_member *member) {
     for (int layer = 0; layer < object->layer_count; layer++) {
         const cJSON *json = nb_json_member(loader, object->layers[layer].json, name);
         if (json)
@@ -69,6 +70,10 @@ static void merge_layer(nb_loader *loader, nb_object *object, int layer, bool to
 }
 
 static void merge_layers(nb_loader *loader, nb_object *object, bool top_level) {
+    const cJSON *name = object->layer_count ? nb_json_member(loader, object->layers[0].json, "name") : NULL;
+    if (name && name->valuestring && *name->valuestring)
+        nb_origin_of(loader, object->layers[0].json)->label =
+            nb_loader_format(loader, "%s", nb_excerpt_of(name->valuestring, strlen(name->valuestring)).text);
     size_t most = 0;
     for (int layer = 0; layer < object->layer_count; layer++)
         most += (size_t)cJSON_GetArraySize(object->layers[layer].json);
@@ -87,7 +92,7 @@ static void find_kind(nb_loader *loader, nb_object *object, bool top_level) {
         const cJSON *holder = object->layers[layer].json;
         bool includes = layer < object->layer_count - 1 || object->partial;
         for (const cJSON *json = holder->child; json; json = json->next) {
-            const nb_kind *kind = !cJSON_IsNull(json) ? nb_kind_named(nb_origin_of(loader, json)->name) : NULL;
+            const nb_key *kind = !cJSON_IsNull(json) ? nb_kind_named(nb_origin_of(loader, json)->name) : NULL;
             const nb_member *member = kind ? nb_object_member(object, kind->name) : NULL;
             if (!member)
                 continue;
@@ -117,14 +122,16 @@ static void find_kind(nb_loader *loader, nb_object *object, bool top_level) {
 }
 
 static unsigned owners_of_kind(const nb_object *object) {
-    const nb_kind *kind = object->kind;
+    const nb_key *kind = object->kind;
     const nb_member *member = nb_object_member(object, kind->name);
     const cJSON *json = member->json;
-    if (!kind->special || !cJSON_IsString(json) || member->origin->refused ||
-        !nb_choice_find(nb_key_in(kind->name, kind->owners)->choices, json->valuestring))
-        return kind->owners;
-    const nb_choice *special = nb_choice_find(kind->special, json->valuestring);
-    return special ? (unsigned)special->value : kind->usual_owner;
+    if (!kind->variants || !cJSON_IsString(json) || member->origin->refused ||
+        !nb_choice_find(kind->choices, json->valuestring))
+        return kind->owners & ~(unsigned)NB_IN_ANY_STEP;
+    const nb_choice *variant = kind->variants;
+    while (variant->name && !nb_names_equal(variant->name, json->valuestring))
+        variant++;
+    return (unsigned)variant->value;
 }
 
 static void refuse_key(nb_loader *loader, const nb_object *object, const cJSON *json, unsigned owners) {
@@ -147,16 +154,19 @@ static void match_keys(nb_loader *loader, nb_object *object) {
             if (!nb_origin_of(loader, json)->name && !nb_origin_of(loader, json)->refused)
                 refuse_key(loader, object, json, object->owners | (layer > 0 ? NB_IN_VOLUME : 0));
 
-    const nb_kind *kind = object->kind;
+    const nb_key *kind = object->kind;
     int kind_age = kind ? nb_object_member(object, kind->name)->age : 0;
     for (size_t i = object->member_count; i-- > 0;) {
         nb_member *member = &object->members[i];
         member->key = nb_key_in(member->origin->name, object->owners);
-        if (member->key)
+        /* Without a kind, a name that two kinds have could mean either. */
+        bool is_unclear = member->key && !kind && !(member->key->owners & NB_IN_VOLUME) &&
+                          nb_key_in(member->key->name, object->owners & ~member->key->owners);
+        if (member->key && !is_unclear)
             continue;
         /* After --set noise=perlin, the preset's Worley keys are no mistake. */
         bool left_over = kind && kind_age < member->age && nb_key_in(member->origin->name, kind->owners);
-        if (!left_over && !member->origin->refused)
+        if (!left_over && !is_unclear && !member->origin->refused)
             refuse_key(loader, object, member->json, object->owners);
         drop(object, member);
     }
@@ -177,6 +187,36 @@ static void settle_conflicts(nb_loader *loader, nb_object *object) {
             nb_complain(loader, other->json, "cannot stand beside \"%s\"%s%s: %s", conflict->name, apart ? " of " : "",
                         apart ? first->origin->document->path : "", conflict->reason);
         drop(object, other);
+    }
+}
+
+bool nb_object_meets(const nb_object *object, const nb_key *key) {
+    for (const char *need = key->needs; need && *need; need += strspn(need, "|")) {
+        size_t length = strcspn(need, "|"), name = strcspn(need, "=|");
+        const nb_member *member = nb_object_member(object, nb_excerpt_of(need, name).text);
+        const char *value = member ? member->json->valuestring : NULL;
+        if (member && (name == length || member->origin->refused ||
+                       (value && nb_names_equal(value, nb_excerpt_of(need + name + 1, length - name - 1).text))))
+            return true;
+        need += length;
+    }
+    return !key->needs;
+}
+
+/* After a newer `vector` or `colors`, beside `preset` or from --set, the keys of the older one are no mistake. */
+static void check_needs(nb_loader *loader, nb_object *object) {
+    for (size_t i = object->member_count; i-- > 0;) {
+        const nb_member *member = &object->members[i];
+        if (nb_object_meets(object, member->key))
+            continue;
+        nb_text needs = {.host = loader->memory->host};
+        for (const char *at = member->key->needs; *at; at++)
+            nb_text_add(&needs, *at == '=' ? "\": \"" : *at == '|' ? "\" or \"" : (char[]){*at, 0});
+        const char *wanted = nb_loader_keep(loader, &needs);
+        if (!object->partial && !has_newer(loader, object, "vector", member) &&
+            !has_newer(loader, object, "colors", member))
+            nb_refuse_key(loader, member->json, "this key needs \"%s\" beside it", wanted);
+        drop(object, member);
     }
 }
 
@@ -201,11 +241,12 @@ static const cJSON *lacking(const nb_loader *loader, const nb_object *object, co
 }
 
 static void check_required(nb_loader *loader, const nb_object *object) {
-    for (const nb_key *key = nb_keys; key->name; key++)
+    NB_EACH_KEY (key)
         if (key->required && key->owners & object->owners && !nb_object_member(object, key->name) &&
             !was_meant(loader, object, key->name))
-            nb_complain(loader, lacking(loader, object, key->name), "%s needs \"%s\"%s", nb_owners_phrase(key->owners),
-                        key->name, object->layer_count == 1 ? nb_hint_of_set(loader, object->layers[0].json) : "");
+            nb_complain(loader, lacking(loader, object, key->name), "%s needs \"%s\"%s",
+                        nb_owners_phrase(key->owners & object->owners), key->name,
+                        object->layer_count == 1 ? nb_hint_of_set(loader, object->layers[0].json) : "");
 }
 
 void nb_object_open_field(nb_loader *loader, const cJSON *json, nb_scope *scope, nb_object *object) {
@@ -218,6 +259,7 @@ void nb_object_open_field(nb_loader *loader, const cJSON *json, nb_scope *scope,
     object->owners |= top_level ? NB_IN_VOLUME : 0;
     match_keys(loader, object);
     settle_conflicts(loader, object);
+    check_needs(loader, object);
     if (object->partial)
         return;
     if (object->kind)
@@ -229,21 +271,30 @@ void nb_object_open_field(nb_loader *loader, const cJSON *json, nb_scope *scope,
                     object->layer_count == 1 ? nb_hint_of_set(loader, json) : "");
 }
 
-bool nb_object_open(nb_loader *loader, const cJSON *json, nb_scope *scope, unsigned owner, const char *example,
-                    nb_object *object) {
+bool nb_object_open(nb_loader *loader, const cJSON *json, nb_scope *scope, const nb_key *key, nb_object *object) {
+    const char *example = key->type == NB_VALUE_OBJECT  ? key->example
+                          : key->type == NB_VALUE_STEPS ? "{\"invert\": true}"
+                                                        : "{\"frequency\": 4, \"amplitude\": 1}";
     if (!cJSON_IsObject(json))
         return nb_refuse(loader, json, "must be an object such as %s, not %s", example, nb_describe(loader, json));
-    *object = (nb_object){.owners = owner, .layers = {{.json = json, .scope = scope}}, .layer_count = 1};
+    *object = (nb_object){.owners = key->inner, .layers = {{.json = json, .scope = scope}}, .layer_count = 1};
     merge_layers(loader, object, true);
+    if (key->type == NB_VALUE_STEPS)
+        object->owners =
+            nb_object_member(object, "blend") || nb_object_member(object, "top") ? NB_IN_LAYER : NB_IN_STEP;
     match_keys(loader, object);
     check_required(loader, object);
     return true;
 }
 
-bool nb_object_read(nb_loader *loader, const nb_object *object, unsigned owners, void *target) {
+bool nb_object_read(nb_loader *loader, const nb_object *object, const nb_key *table, void *target) {
     bool ok = true;
-    for (size_t i = 0; i < object->member_count; i++)
-        if (object->members[i].key->owners & owners)
-            ok &= nb_read_value(loader, object->members[i].key, object->members[i].json, target);
+    for (const nb_key *key = table; key->name; key++) {
+        const nb_member *member = nb_object_member(object, key->name);
+        if (key->owners & object->owners)
+            nb_read_fallback(loader, key, target);
+        if (member && member->key == key)
+            ok &= nb_read_value(loader, key, member->json, target);
+    }
     return ok;
 }

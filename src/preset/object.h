@@ -15,7 +15,7 @@ typedef struct {
 } nb_member;
 
 typedef struct {
-    const nb_kind *kind; /* of a field; NULL after an error */
+    const nb_key *kind; /* of a field; NULL after an error */
     unsigned owners;
     nb_member *members;
     size_t member_count;
@@ -27,16 +27,15 @@ typedef struct {
 
 /* For a field, or without a scope for the whole preset. `json` is an object. */
 void nb_object_open_field(nb_loader *loader, const cJSON *json, nb_scope *scope, nb_object *object);
-/* For the sorts of object that cannot include a preset. Any other value is refused with `example`, and gives false. */
-bool nb_object_open(nb_loader *loader, const cJSON *json, nb_scope *scope, unsigned owner, const char *example,
-                    nb_object *object);
+/* For the sorts of object that cannot include a preset, which are the `inner` of `key`. Any other value is refused. */
+bool nb_object_open(nb_loader *loader, const cJSON *json, nb_scope *scope, const nb_key *key, nb_object *object);
 
 /* NULL if it is absent. */
 const nb_member *nb_object_member(const nb_object *object, const char *name);
-/* Whether the key `name` was given a value, or removed with a null, later than `member` was. */
-bool nb_object_has_newer(const nb_loader *loader, const nb_object *object, const char *name, const nb_member *member);
+/* Whether the object has what this key `needs` beside it. */
+bool nb_object_meets(const nb_object *object, const nb_key *key);
 
-/* Stores the values of the members that belong to `owners` in those owners' struct. False if one is wrong. */
-bool nb_object_read(nb_loader *loader, const nb_object *object, unsigned owners, void *target);
+/* Stores the values, or else the defaults, of those keys of a table that the object can have. False if one is wrong. */
+bool nb_object_read(nb_loader *loader, const nb_object *object, const nb_key *table, void *target);
 
 #endif

@@ -5,6 +5,7 @@
 #include "graph/recipe.h"
 #include "preset/param_info.h"
 #include "preset/reader.h"
+#include "volume/bounds.h"
 
 typedef struct {
     const char *const *settings; /* "KEY=VALUE", as --set gives them. One of the wrong form is NB_USAGE. */
@@ -18,6 +19,7 @@ typedef struct {
     const char *text; /* NULL to ask the reader */
     nb_preset_options options;
     nb_preset_reader reader;
+    nb_text *tree; /* if not NULL, takes the JSON of tree.h, and no recipe is made */
 } nb_preset_source;
 
 typedef struct {
@@ -32,6 +34,7 @@ typedef struct {
 
     bool valid;
     nb_recipe recipe; /* only if `valid` */
+    nb_bounds bounds; /* that its values cannot pass; the library finds them */
     /* The defaults if the preset names none; after an error, those that could be read. Each `name` is known to stay
      * inside any folder, and `path` is the same string. The caller places them, adds the flags' options and then checks
      * them against their containers. */

@@ -74,7 +74,7 @@ nb_param *nb_params_find(nb_param *params, const char *name) {
 }
 
 static bool check_param_value(nb_loader *loader, const cJSON *value) {
-    static const nb_key any_number = {.range = {-INFINITY, INFINITY, false}};
+    static const nb_key any_number = {0};
     if (cJSON_IsObject(value) || cJSON_IsNull(value))
         return nb_refuse(loader, value, "must be a number, true, false, a colour, a name or a list of numbers, not %s",
                          nb_describe(loader, value));
@@ -190,6 +190,7 @@ nb_scope *nb_scope_open(nb_loader *loader, const nb_document *document, const cJ
         if ((*link = nb_loader_allocate(loader, 1, sizeof **link)) == NULL)
             break;
         (*link)->entry = entry;
+        (*link)->name.key = nb_loader_format(loader, "fields.%s", entry->string);
     }
     return loader->scopes = scope;
 }

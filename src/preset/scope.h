@@ -18,9 +18,9 @@ typedef struct nb_param {
 
 typedef struct nb_named_field {
     const cJSON *entry; /* its member of `fields` */
-    const nb_field *field;
+    nb_field_name name;
     int levels; /* of fields inside each other, through `use` too */
-    bool is_built, is_building, is_listed;
+    bool is_built, is_building;
     const struct nb_named_field *user; /* the named field that asked for it first, or NULL */
     struct nb_named_field *next;
 } nb_named_field;

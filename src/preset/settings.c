@@ -45,8 +45,8 @@ static bool lacks_brackets(const nb_setting *setting, const char *value) {
         return false;
     return type == NB_VALUE_OUTPUTS ||
            (strchr(value, ',') &&
-            (type == NB_VALUE_PAIR || type == NB_VALUE_LEVELS || type == NB_VALUE_TRIPLE || type == NB_VALUE_SCALE ||
-             type == NB_VALUE_SIZE || (type == NB_VALUE_PARAM && *value != '{')));
+            (type == NB_VALUE_PAIR || type == NB_VALUE_FIELD_LIST || type == NB_VALUE_TRIPLE ||
+             type == NB_VALUE_SCALE || type == NB_VALUE_SIZE || (type == NB_VALUE_PARAM && *value != '{')));
 }
 
 /* A plain word stays text, which every key takes in place of a number or a boolean. */
@@ -97,6 +97,21 @@ static bool is_inherited(const nb_loader *loader, const cJSON *object, const nb_
     return !own && nb_key_is_inherited(key->name, setting->top_level);
 }
 
+/* The only item of `steps` that has this name. NULL after an error. */
+static const cJSON *find_named_step(nb_loader *loader, const cJSON *steps, const char *name, const cJSON *value) {
+    const cJSON *found = NULL;
+    int count = 0;
+    for (const cJSON *item = steps->child; item; item = item->next) {
+        const cJSON *own = cJSON_IsObject(item) ? nb_json_member(loader, item, "name") : NULL;
+        if (own && own->valuestring && nb_names_equal(own->valuestring, name) && count++ == 0)
+            found = item;
+    }
+    if (count != 1)
+        nb_refuse_key(loader, value, "%s is named \"%s\"; give its number, from 0",
+                      count ? "more than one step" : "no step", name);
+    return count == 1 ? found : NULL;
+}
+
 /* The item of a list that a step names. NULL after an error. */
 static const cJSON *find_item(nb_loader *loader, const cJSON *holder, const char *step, const cJSON *value) {
     char *end;
@@ -105,6 +120,8 @@ static const cJSON *find_item(nb_loader *loader, const cJSON *holder, const char
     if (!cJSON_IsArray(holder))
         nb_refuse_key(loader, value, "\"%s\" is %s, which has no \"%s\" in it; set the whole of it", holder->string,
                       nb_describe(loader, holder), step);
+    else if (*end != 0 && type_of(holder->string) == NB_VALUE_STEPS)
+        return find_named_step(loader, holder, step, value);
     else if (*end != 0 || *step == '-' || index < 0 || index >= count)
         nb_refuse_key(loader, value, "\"%s\" is a list of %d, numbered from 0, so it has no \"%s\"", holder->string,
                       count, step);

@@ -2,10 +2,10 @@
 
 #include "base/checked.h"
 #include "base/path.h"
+#include "ops/operations.h"
 #include "preset/hints.h"
 #include "preset/parser.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -43,18 +43,17 @@ static bool counts_something(nb_value_type type) {
 }
 
 static bool check_range(nb_loader *loader, const nb_key *key, const cJSON *json, double number) {
-    const nb_range *range = &key->range;
-    bool too_low = range->above ? number <= range->least : number < range->least;
-    if (!too_low && number <= range->most)
+    bool too_low = key->range.above ? number <= key->range.least : number < key->range.least;
+    if (key->range.least == key->range.most || (!too_low && number <= key->range.most))
         return true;
-    if (too_low && range->above)
-        return nb_refuse(loader, json, "must be above %s, not %s", shown(range->least).text, shown(number).text);
+    if (too_low && key->range.above)
+        return nb_refuse(loader, json, "must be above %s, not %s", shown(key->range.least).text, shown(number).text);
     if (!too_low && counts_something(key->type))
-        return nb_refuse(loader, json, "%s is over the limit of %s", shown(number).text, shown(range->most).text);
-    if (isinf(range->most))
-        return nb_refuse(loader, json, "must be %s or more, not %s", shown(range->least).text, shown(number).text);
-    return nb_refuse(loader, json, "must be from %s to %s, not %s", shown(range->least).text, shown(range->most).text,
-                     shown(number).text);
+        return nb_refuse(loader, json, "%s is over the limit of %s", shown(number).text, shown(key->range.most).text);
+    if (isinf(key->range.most))
+        return nb_refuse(loader, json, "must be %s or more, not %s", shown(key->range.least).text, shown(number).text);
+    return nb_refuse(loader, json, "must be from %s to %s, not %s", shown(key->range.least).text,
+                     shown(key->range.most).text, shown(number).text);
 }
 
 bool nb_read_number(nb_loader *loader, const nb_key *key, const cJSON *json, double *number) {
@@ -104,7 +103,7 @@ static bool read_triple(nb_loader *loader, const nb_key *key, const cJSON *json,
 static bool read_pair(nb_loader *loader, const nb_key *key, const cJSON *json, double numbers[2]) {
     if (nb_is_list_of(json, 2))
         return read_numbers(loader, key, json, numbers);
-    return expected(loader, json, strcmp(key->name, "range") == 0 ? "two numbers, [low, high]" : "two numbers, [x, y]");
+    return expected(loader, json, nb_loader_format(loader, "two numbers, [%s]", key->items));
 }
 
 static bool is_word(const cJSON *json, const char *word) {
@@ -184,6 +183,62 @@ static bool read_tile(nb_loader *loader, const cJSON *json, bool axes[3]) {
            expected(loader, json, "true, false, or axis letters such as \"xy\"");
 }
 
+static bool read_color(nb_loader *loader, const cJSON *json, uint8_t rgba[4]) {
+    const char *digits = cJSON_IsString(json) && *json->valuestring == '#' ? json->valuestring + 1 : "";
+    size_t count = strspn(digits, DIGITS "abcdefABCDEF"), width = count > 4 ? 2 : 1;
+    if (digits[count] != 0 || (count != 3 && count != 4 && count != 6 && count != 8))
+        return expected(loader, json, "a colour, \"#rrggbb\" or \"#rrggbbaa\"");
+    rgba[3] = 255;
+    for (size_t i = 0; i < count / width; i++) {
+        char pair[3] = {digits[i * width], digits[i * width + width - 1], 0};
+        rgba[i] = (uint8_t)strtoul(pair, NULL, 16);
+    }
+    return true;
+}
+
+int nb_check_list(nb_loader *loader, const cJSON *json, int least, int most, const char *items) {
+    int count = cJSON_IsArray(json) ? cJSON_GetArraySize(json) : -1;
+    if (count >= least && count <= most)
+        return count;
+    nb_refuse(loader, json, "must be a list of %d to %d %s, not %s", least, most, items, nb_describe(loader, json));
+    return -1;
+}
+
+static bool read_curve(nb_loader *loader, const nb_key *key, const cJSON *json, nb_curve *curve) {
+    bool ok = nb_check_list(loader, json, 2, NB_MAX_CURVE_POINTS, "points such as [0.5, 0.2]") > 0;
+    double previous = -1;
+    for (const cJSON *item = ok ? json->child : NULL; item; item = item->next) {
+        double *point = curve->points[curve->count++];
+        if (!nb_is_list_of(item, 2))
+            expected(loader, item, "a point [in, out], such as [0.5, 0.2]");
+        else if (read_numbers(loader, key, item, point) && point[0] <= previous)
+            nb_refuse(loader, item->child, "a curve goes from left to right, so this must be above the %s before it",
+                      shown(previous).text);
+        previous = nb_is_list_of(item, 2) && !nb_origin_of(loader, item->child)->refused ? point[0] : previous;
+    }
+    return ok;
+}
+
+static bool read_colors(nb_loader *loader, const nb_key *key, const cJSON *json, nb_color_stops *colors) {
+    bool ok = nb_check_list(loader, json, 2, NB_MAX_STOPS, "stops such as [0.5, \"#ff6000\"]") > 0;
+    double previous = 0;
+    for (const cJSON *item = ok ? json->child : NULL; item; item = item->next) {
+        struct nb_color_stop *stop = &colors->stops[colors->count++];
+        if (!nb_is_list_of(item, 2)) {
+            expected(loader, item, "a stop such as [0.5, \"#ff6000\"]");
+            continue;
+        }
+        read_color(loader, item->child->next, stop->rgba);
+        if (!nb_read_number(loader, key, item->child, &stop->position))
+            continue;
+        if (stop->position < previous)
+            nb_refuse(loader, item->child, "stops go in rising order, but %s comes after %s",
+                      shown(stop->position).text, shown(previous).text);
+        previous = stop->position;
+    }
+    return ok;
+}
+
 bool nb_read_value(nb_loader *loader, const nb_key *key, const cJSON *json, void *owner) {
     void *target = (char *)owner + key->offset;
     if (nb_origin_of(loader, json)->refused)
@@ -200,7 +255,6 @@ bool nb_read_value(nb_loader *loader, const nb_key *key, const cJSON *json, void
     case NB_VALUE_OUTPUT_FORMAT:
         return read_choice(loader, key, json, target);
     case NB_VALUE_PAIR:
-
         return read_pair(loader, key, json, target);
     case NB_VALUE_TRIPLE:
         return read_triple(loader, key, json, "a number or a list of three", target);
@@ -214,22 +268,25 @@ bool nb_read_value(nb_loader *loader, const nb_key *key, const cJSON *json, void
         return parse_axes(json, target) == 1 || expected(loader, json, "one axis, \"x\", \"y\" or \"z\"");
     case NB_VALUE_TILE:
         return read_tile(loader, json, target);
+    case NB_VALUE_CURVE:
+        return read_curve(loader, key, json, target);
+    case NB_VALUE_COLORS:
+        return read_colors(loader, key, json, target);
+    case NB_VALUE_TEXT:
+        return cJSON_IsString(json) || expected(loader, json, "text");
     default:
         return true;
     }
 }
 
-bool nb_read_color(nb_loader *loader, const cJSON *json, uint8_t rgba[4]) {
-    const char *digits = cJSON_IsString(json) && *json->valuestring == '#' ? json->valuestring + 1 : "";
-    size_t count = strspn(digits, DIGITS "abcdefABCDEF"), width = count > 4 ? 2 : 1;
-    if (digits[count] != 0 || (count != 3 && count != 4 && count != 6 && count != 8))
-        return expected(loader, json, "a colour, \"#rrggbb\" or \"#rrggbbaa\"");
-    rgba[3] = 255;
-    for (size_t i = 0; i < count / width; i++) {
-        char pair[3] = {digits[i * width], digits[i * width + width - 1], 0};
-        rgba[i] = (uint8_t)strtoul(pair, NULL, 16);
-    }
-    return true;
+/* Every key takes text in place of a number or a boolean, and a default cannot be wrong. */
+void nb_read_fallback(nb_loader *loader, const nb_key *key, void *owner) {
+    double *pair = (double *)(void *)((char *)owner + key->offset);
+    if (key->fallback && key->type == NB_VALUE_PAIR)
+        for (int i = 0; i < 2; i++)
+            pair[i] = (double)strtol(strchr(key->fallback, "[,"[i]) + 1, NULL, 10);
+    else if (key->fallback)
+        nb_read_value(loader, key, &(cJSON){.type = cJSON_String, .valuestring = (char *)key->fallback}, owner);
 }
 
 /* What JSON makes of a single backslash before the first letter of a name. */

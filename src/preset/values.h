@@ -7,6 +7,7 @@
 
 /* Stores a value in its owner's struct. Does nothing for a type that the owner's own code reads. */
 bool nb_read_value(nb_loader *loader, const nb_key *key, const cJSON *json, void *owner);
+void nb_read_fallback(nb_loader *loader, const nb_key *key, void *owner);
 
 /* A number, or text that is meant as one. Reports nothing. */
 bool nb_is_numeric(const cJSON *json);
@@ -17,7 +18,8 @@ bool nb_json_boolean(const cJSON *json, bool *value);
 bool nb_read_number(nb_loader *loader, const nb_key *key, const cJSON *json, double *number);
 
 bool nb_is_list_of(const cJSON *json, int count);
-bool nb_read_color(nb_loader *loader, const cJSON *json, uint8_t rgba[4]);
+/* The length of a list of `least` to `most` items, or -1. */
+int nb_check_list(nb_loader *loader, const cJSON *json, int least, int most, const char *items);
 
 /* These last as long as the preset, and have forward slashes. The first is as the reader can open it; the second stays
  * inside any folder that it is put under. */

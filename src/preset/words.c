@@ -1,5 +1,7 @@
 #include "preset/words.h"
 
+#include "base/names.h"
+
 #include <string.h>
 
 /* A word that is further than this from another tool's is a different word, as "brightness" is from "roughness". */
@@ -17,7 +19,10 @@ static const synonym key_synonyms[] = {
     {"colors", {"gradient", "color-ramp", "palette"}},
     {"params", {"parameters", "variables", "uniforms", "properties"}},
     {"fields", {"nodes", "definitions"}},
-    {"comment", {"description", "name", "note", "remarks"}},
+    {"comment", {"description", "note", "remarks"}},
+    {"name", {"label", "title", "id"}},
+    {"steps", {"stack", "filters", "effects", "modifiers"}},
+    {"enabled", {"visible", "active"}},
     {"noise", {"type", "noise-type", "basis"}},
     {"blend", {"mode", "blend-mode", "operation"}},
     {"file", {"path", "texture", "image"}},
@@ -140,7 +145,7 @@ static void offer_recipes(search *self, const char *key) {
 
 nb_suggestion nb_suggest_key(const char *typed, unsigned owners) {
     search self = {.nearest.typed = typed};
-    for (const nb_key *key = nb_keys; key->name; key++)
+    NB_EACH_KEY (key)
         if (key->owners & owners)
             offer_ours(&self, key->name);
     for (const synonym *row = key_synonyms; row->ours; row++)

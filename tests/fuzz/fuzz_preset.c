@@ -1,8 +1,11 @@
 /* Reads any bytes as a preset, and stops if the result breaks a promise of preset.h.
  *
  * Lines after a byte 1 are --set arguments. Included presets are the shipped ones. */
+#include "base/embedded.h"
 #include "library/preset.h"
+#include "ops/operations.h"
 
+#include <cJSON.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,45 +18,31 @@ static void require(bool promise) {
         abort();
 }
 
-static void check_curve(const nb_curve_def *curve) {
-    require(curve->count != 1 && curve->count <= NB_MAX_CURVE_POINTS);
-    for (size_t i = 1; i < curve->count; i++)
-        require(curve->points[i - 1][0] < curve->points[i][0]);
-}
-
-/* Counts fields as baking makes them. It stops at a `use`, since a chain of those can double at every step. */
-static uint64_t check_field(const nb_recipe *recipe, const nb_field *field, int level) {
-    if (!field)
-        abort();
-    require(level <= 32 && field->place.file && field->power > 0);
-    require(field->levels[0] < field->levels[1] || field->level_fields[0] || field->level_fields[1]);
-    check_curve(&field->curve);
-    uint64_t count = 1;
-    for (int i = 0; i < 2; i++)
-        count += field->level_fields[i] ? check_field(recipe, field->level_fields[i], level + 1) : 0;
-    if (field->kind == NB_FIELD_USE)
-        require(field->use.field != NULL);
-    if (field->kind == NB_FIELD_NOISE)
-        require(field->noise.octaves >= 1 && field->noise.octaves <= NB_MAX_OCTAVES);
-    if (field->kind == NB_FIELD_FILE)
-        require(field->file.input < recipe->input_count && *recipe->inputs[field->file.input].path);
-    if (field->kind == NB_FIELD_BLEND) {
-        count += check_field(recipe, field->blend.base, level + 1) + check_field(recipe, field->blend.top, level + 1);
-        count += field->blend.opacity ? check_field(recipe, field->blend.opacity, level + 1) : 0;
+/* It stops at a `use`, since a chain of those can double at every step. */
+static void check_field(const nb_recipe *recipe, const nb_field *field) {
+    require(field->source && field->last && (field->is_part || field->place.file));
+    for (const nb_node *node = field->last; node; node = node->input) {
+        const nb_curve *curve = node->type == &nb_op_curve ? node->settings : NULL;
+        for (size_t i = 1; curve && i < curve->count; i++)
+            require(curve->points[i - 1][0] < curve->points[i][0]);
+        const nb_noise_def *noise = node->type == &nb_op_noise ? node->settings : NULL;
+        require(!noise || (noise->octaves >= 1 && noise->octaves <= NB_MAX_OCTAVES));
+        const nb_file_def *file = node->type == &nb_op_file ? node->settings : NULL;
+        require(!file || file->input == SIZE_MAX ||
+                (file->input < recipe->input_count && *recipe->inputs[file->input].path));
+        require((node->input == NULL) == (node == field->source));
+        for (int i = 0; node->type != &nb_op_use && i < NB_MAX_INPUTS; i++)
+            if (node->operands[i].field)
+                check_field(recipe, node->operands[i].field);
     }
-    return count + (field->warp_by ? 3 * check_field(recipe, field->warp_by, level + 1) : 0);
+    if (field->step_keys[0])
+        check_field(recipe, field->before);
 }
 
 static void check_recipe(const nb_recipe *recipe) {
     nb_error error;
     require(nb_extent_check(recipe->info.size, &error) && recipe->info.format.channels >= recipe->info.channels);
-    require(recipe->field_count >= 1 && recipe->field_count <= recipe->info.channels);
-    uint64_t count = 0;
-    for (int i = 0; i < recipe->field_count; i++)
-        count += check_field(recipe, recipe->fields[i], 1);
-    require(count * (recipe->vector == NB_VECTOR_CURL ? 3 : 1) <= 1024);
-    for (size_t i = 0; i < recipe->name_count; i++)
-        check_field(recipe, recipe->names[i].field, 1);
+    check_field(recipe, recipe->root);
 }
 
 static void check_preset(const nb_checked_preset *preset, const nb_diagnostics *diagnostics) {
@@ -64,6 +53,13 @@ static void check_preset(const nb_checked_preset *preset, const nb_diagnostics *
     }
     if (preset->valid)
         check_recipe(&preset->recipe);
+}
+
+static const char *read_shipped(void *context, const char *path, nb_error *error) {
+    (void)context;
+    const nb_embedded_file *file = nb_embedded_find(nb_embedded_presets, path);
+    nb_error_set(error, NB_SYSTEM, "no such preset");
+    return file ? file->bytes : NULL;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
@@ -83,6 +79,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     require(preset != NULL);
     check_preset(nb_preset_checked(preset), nb_preset_diagnostics(preset));
     nb_preset_destroy(preset);
+
+    /* The editor asks for the tree of whatever is typed. */
+    nb_text tree = {0};
+    nb_preset_source source = {"preset.json", text.bytes, .reader.read = read_shipped, .tree = &tree};
+    nb_preset_destroy(nb_preset_from_source(&source, (nb_allocator){0}));
+    cJSON *json = tree.length ? cJSON_Parse(tree.bytes) : NULL;
+    require(json || !tree.length);
+    cJSON_Delete(json);
+    nb_text_free(&tree);
     nb_text_free(&text);
     return 0;
 }

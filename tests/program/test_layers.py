@@ -14,11 +14,14 @@ USES = {
     "noise": ["runtime", "base"],
     "volume": ["base"],
     "graph": ["noise", "volume"],
+    "ops": ["graph"],
+    "bake": ["ops"],
+    "lint": ["bake"],
     "os": ["base"],
     "format": ["volume"],
     "preview": ["volume", "format"],
-    "preset": ["graph"],
-    "library": ["preset"],
+    "preset": ["ops"],
+    "library": ["preset", "lint"],
     "job": ["os", "library", "preview"],
     "server": ["job"],
     "cli": ["server"],
@@ -68,5 +71,5 @@ def test_no_files_depend_on_each_other_in_a_circle():
         uses[module(path)] |= {module(ROOT / "src" / name) for name in re.findall(r'#include "(\w+/.*)"', text)}
         if path.suffix == ".c":
             uses[module(path)].update(*(definers[name] for name in re.findall(r"\bnb_\w+", text)))
-    assert "graph/plan" in uses["graph/sweep"] and "base/memory" in definers["nb_host_free"]
+    assert "bake/plan" in uses["bake/execute"] and "base/memory" in definers["nb_host_free"]
     graphlib.TopologicalSorter({name: others - {name} for name, others in uses.items()}).prepare()

@@ -49,6 +49,8 @@ def bake_files(folder, preset, *flags):
 
 
 def check_field_range(field, values):
+    if isinstance(field, dict) and "steps" in field:
+        return  # test_steps.py holds those against their nested form
     if isinstance(field, dict) and "use" in field and "range" not in field:
         return  # without adjustments it keeps the range of the named field
     field = field if isinstance(field, dict) else {"range": [field, field]}
@@ -111,7 +113,11 @@ def border_is_nowhere(folder, preset, axes, random):
         for key in ["scroll", "polar", "cycles"] + ["tile"] * (field is not preset):  # these know where they are
             field.pop(key, None)
         if field.keys() & {"noise", "shape", "file"}:
-            for key in field.keys() - ADJUSTMENTS - {"size", "tile", "format", "colors", "vector", "outputs", "fields"}:
+            for key in (
+                field.keys()
+                - ADJUSTMENTS
+                - {"size", "tile", "format", "colors", "vector", "outputs", "fields", "steps"}
+            ):
                 del field[key]
             field["file"] = f"rolled-{len(volumes)}.raw"
             volumes.append(numbers.random(shape, "f4"))
@@ -155,7 +161,7 @@ def test_random_preset(tmp_path, instruction_sets, case):
         same = bake_files(tmp_path, respeller.preset(preset), *flags) == expected
         assert same, f"case.json differs with {flags} from the printed preset on one thread"
 
-    blend = next((field for field in fields_in(preset) if "blend" in field), None)
+    blend = next((field for field in fields_in(preset) if "base" in field), None)
     assert not blend or layers_are_independent(tmp_path, preset, blend)
 
     axes, noises = tiled_axes(preset), [field for field in fields_in(preset) if field.get("noise") in NOISES]

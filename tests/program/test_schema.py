@@ -4,21 +4,23 @@ import json
 import re
 import shutil
 import subprocess
+import sys
 
 import jsonschema
 import pytest
 from support import BUILD, PRESETS, ROOT, run
 from support.presets import baked, errors, save
 from support.respelling import can_be_param
-from support.schema import KEYS, SCHEMA
+from support.schema import KEYS, LANGUAGE, SCHEMA
 
 VALIDATOR = jsonschema.Draft7Validator(SCHEMA)
 NOISE = {"noise": "value"}
 
 
 def test_the_schema_is_current():
-    generated = subprocess.run([BUILD / "schema"], capture_output=True, check=True).stdout
-    assert json.loads(generated) == SCHEMA, "run `make schema`"
+    generated = subprocess.run([BUILD / "keys"], capture_output=True, check=True).stdout
+    assert json.loads(generated) == LANGUAGE, "run `make schema`"
+    subprocess.run([sys.executable, ROOT / "mk/language.py", "--check"], check=True)
     jsonschema.Draft7Validator.check_schema(SCHEMA)
 
 
@@ -47,6 +49,7 @@ HOLDERS = {
     "ramp": lambda keys: {"shape": "ramp", **keys},
     "file": lambda keys: {"file": "input.ktx2", **keys},
     "wave": lambda keys: {"noise": "value", "wave": keys},
+    "step": lambda keys: {"noise": "value", "steps": [{"invert": True, **keys}]},
     "octave": lambda keys: {"noise": "value", "octaves": [{"frequency": 2}, {"frequency": 3, **keys}]},
     "shape": lambda keys: {"shape": "sphere", **keys},
     "blend": lambda keys: {"blend": "multiply", "base": NOISE, "top": NOISE, **keys},
@@ -119,6 +122,7 @@ VALUES = {
     "any": {"seed": 7, "tile": False, "offset": [0.5, 0, 0.1], "scroll": [0, -1], "polar": True, "renormalize": True}
     | {"equalize": True, "invert": True, "levels": [0.2, 0.7], "power": 2, "curve": [[0, 1], [0.5, 0.2], [1, 0]]}
     | {"range": [0.1, 0.6]},
+    "step": {"enabled": False},
     "warp": {"by": 0.9, "amount": [0.3, 0, 0]},
     "wave": {"form": "saw", "count": 3, "cycles": 1},
     "output": {"format": "rgba16", "as": "array", "premultiply": True, "mips": True, "compress": "zstd", "srgb": True}
@@ -129,8 +133,8 @@ VALUE_OF = {f"{owner}.{key}": value for owner in VALUES for key, value in VALUES
 
 def test_the_table_has_every_key_that_can_take_a_param():
     paths = {"file.file", "any.preset", "volume.outputs", "output.path"}
-    objects = {"volume.fields", "any.params", "any.set", "any.warp", "any.wave", "file.input"}
-    others = {"any.schema", "any.comment", "volume.version", "param.value", "param.min", "param.max"}
+    objects = {"volume.fields", "any.params", "any.set", "any.warp", "any.wave", "any.steps", "file.input"}
+    others = {"any.schema", "any.comment", "any.name", "volume.version", "param.value", "param.min", "param.max"}
     assert KEYS.keys() - VALUE_OF.keys() == paths | objects | others
 
 
@@ -180,6 +184,12 @@ def test_a_param_can_stand_for_the_value_and_for_each_item_in_it(folder, name):
         {**NOISE, "outputs": ["../a.png"]},
         {**NOISE, "outputs": [{"path": "C:\\a.png"}]},
         {**NOISE, "outputs": [{"path": "a.png", "mip": True}]},
+        {**NOISE, "steps": {"invert": True}},
+        {**NOISE, "steps": [{"seed": 1}]},
+        {**NOISE, "steps": [{"noise": "value"}]},
+        {**NOISE, "steps": [{"top": 1}]},
+        {**NOISE, "steps": [{"blend": "add", "base": 1, "top": 1}]},
+        {**NOISE, "enabled": False},
         {"noise": "perlim"},
         {"shape": "ramp", "radius": 1},
         {"shape": "ramp", "axes": "xy"},

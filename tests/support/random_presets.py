@@ -5,7 +5,7 @@ import random
 import numpy as np
 
 from support import FORMATS, write_raw
-from support.schema import choices
+from support.schema import LANGUAGE, choices
 
 AXES = ["x", "y", "z", "xy", "xz", "yz", "xyz"]
 # Around the widths of vectors and bricks, where loops have their ends.
@@ -13,6 +13,13 @@ SIDES = [1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 65, 127, 128, 129, 
 MOST_VOXELS = 40_000
 MOST_DEPTH = 3
 MOST_FIELDS = 10  # with the copies that warps and curl make, still under the language's limit
+
+# The adjustments that hold plain values. Those that have no line of their own below are made from their rows alone.
+PLAIN_ADJUSTMENTS = [
+    key
+    for key in LANGUAGE["keys"]
+    if {"step", "use"} <= set(key["owners"]) and key["type"] in ("BOOLEAN", "NUMBER", "WHOLE", "PAIR", "TRIPLE")
+]
 
 
 class Generator(random.Random):
@@ -112,35 +119,46 @@ class Generator(random.Random):
     def tile(self):
         return self.choice([True, False, *AXES])
 
-    def motion(self):
-        waves = self.number(-4, 4, 4096)
-        return self.some(
-            0.1,
-            offset=self.triple(self.number(-1.5, 1.5, 64, 1e-300)),
-            scroll=lambda: [self.number(-1.2, 1.2, 0)() for _ in "xy"],
-            polar=self.flag,
+    def value_of(self, key):
+        """Mostly within the key's slider, and now and then at the ends of its range."""
+        if key["type"] == "BOOLEAN":
+            return self.flag()
+        slider = key.get("slider", key)
+        ends = [key.get("least", 1e-300 if "above" in key else -1e300), key.get("most", 1e300)]
+        make = self.number(slider["least"], slider["most"], *ends)
+        forms = {"WHOLE": lambda: round(make()), "PAIR": lambda: [make(), make()], "TRIPLE": self.triple(make)}
+        return forms.get(key["type"], make)()
+
+    def adjustments(self, depth, share=0.12):
+        may_nest = depth < MOST_DEPTH and self.fields < MOST_FIELDS - 3
+        amount, waves = self.triple(self.number(-0.4, 0.4, 0, 7, -1e300)), self.number(-4, 4, 4096)
+        keys = {key["name"]: self.value_of(key) for key in PLAIN_ADJUSTMENTS if self.random() < share}
+        keys |= self.some(0.2 * may_nest, warp=lambda: {"by": self.field(depth + 1), "amount": amount()})
+        keys |= self.some(0.1 * may_nest, levels=lambda: [self.field(depth + 1), self.field_object(depth + 1)])
+        keys |= self.some("scroll" in keys, scroll=lambda: [self.number(-1.2, 1.2, 0)() for _ in "xy"])
+        return keys | self.some(
+            share,
+            renormalize=self.flag,
+            levels=lambda: self.rising(2, self.number(-0.2, 1.2, 1e-300, 1e300, -1e300)),
             curve=lambda: [[x, self.random()] for x in self.rising(self.randint(2, 6), self.number(0, 1, 1e-300))],
             wave=lambda: self.some(0.7, form=self.pick("wave.form"), count=waves, cycles=waves),
         )
+
+    def step(self, depth):
+        step = self.adjustments(depth, 0.08) | self.some(0.2, name=lambda: f"step {self.random()}", enabled=self.flag)
+        if self.random() < 0.4:
+            step |= {"blend": self.pick("blend.blend")(), "top": self.field(depth + 1)}
+            step |= self.some(0.5, opacity=lambda: self.field(depth + 1))
+        return step
 
     def field_object(self, depth):
         self.fields += 1
         may_nest = depth < MOST_DEPTH and self.fields < MOST_FIELDS - 3
         kinds = [self.noise, self.blend, self.shape, self.file, self.use]
         field = self.choices(kinds, [6, 5 * may_nest, 1, 1, 2 * may_nest + 4 * bool(self.named)])[0](depth)
-        amount = self.triple(self.number(-0.4, 0.4, 0, 7, -1e300))
-        field |= self.some(0.2 * may_nest, warp=lambda: {"by": self.field(depth + 1), "amount": amount()})
-        field |= self.some(0.3, seed=self.new_seed, renormalize=self.flag)
-        field |= self.some(0.1 * may_nest, levels=lambda: [self.field(depth + 1), self.field_object(depth + 1)])
-        field |= self.some(0.1 * (depth > 0), tile=self.tile) | self.motion()
-        return field | self.some(
-            0.15,
-            equalize=self.flag,
-            invert=self.flag,
-            levels=lambda: self.rising(2, self.number(-0.2, 1.2, 1e-300, 1e300, -1e300)),
-            power=self.number(0.2, 5, 1e-300, 1e300),
-            range=lambda: [self.number(-1, 2, 1e30, -1e300)() for _ in range(2)],
-        )
+        field |= self.some(0.3, seed=self.new_seed) | self.some(0.1 * (depth > 0), tile=self.tile)
+        field |= self.some(0.15 * may_nest, steps=lambda: [self.step(depth) for _ in range(self.randint(0, 3))])
+        return field | self.adjustments(depth)
 
     def field(self, depth):
         return self.number(0, 1)() if self.random() < 0.15 else self.field_object(depth)

@@ -6,7 +6,7 @@ import itertools
 from support import write_json
 
 KINDS = {"noise", "blend", "shape", "file", "use", "channels"}
-NEVER_PARAMS = {"file", "preset", "path", "comment", "$schema", "version", "min", "max"}
+NEVER_PARAMS = {"file", "preset", "path", "name", "comment", "$schema", "version", "min", "max"}
 MOST_PARAMS = 40
 
 
@@ -84,12 +84,13 @@ class Respeller:
         if not isinstance(node, dict):
             return node
         node = {key: self.split(child) for key, child in node.items()}
-        return self.include(node) if node.keys() & KINDS and self.chance(0.3) else node
+        is_layer = "top" in node and "base" not in node
+        return self.include(node) if node.keys() & KINDS and not is_layer and self.chance(0.3) else node
 
     def include(self, node):
         beside = {key: node.pop(key) for key in ("outputs", "seed", "invert", "warp", "tile") if key in node}
         places = places_in(node, {"preset", "params", "set", "use"})
-        settings, changed = [place for place in places if place[1] not in KINDS], ()
+        settings, changed = [place for place in places if place[1] not in KINDS | {"name"}], ()
         if settings and self.chance(0.5):
             holder, key, changed = self.random.choice(settings)
             beside["set"] = {".".join(changed): holder[key]}

@@ -2,9 +2,10 @@
 
 import json
 
-from support import PRESETS
+from support import PRESETS, ROOT
 from support.respelling import fields_in
 
+LANGUAGE = json.loads((ROOT / "mk/keys.json").read_text())
 SCHEMA = json.loads((PRESETS / "schema/preset.schema.json").read_text())
 # By names such as "worley.jitter".
 KEYS = {name: definition for name, definition in SCHEMA["definitions"].items() if "." in name}

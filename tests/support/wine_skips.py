@@ -12,7 +12,10 @@ from support.faults import FAULTY
 
 # The reason, and the tests that it applies to, as regular expressions for the start of MODULE::TEST[CASE].
 SKIPS = {
-    "it tests the source or a library for Linux": ["(layers|baker|runtime|sketches)::"],
+    "it tests the source or a library for Linux": [
+        "(layers|baker|runtime|coarse_bounds|plans)::",
+        "steps::(each_picture|a_stack_of)",
+    ],
     "tests/windows/ checks that the shipped presets give the bytes that they give on Linux": ["library::"],
     "tests/windows/ checks the golden hashes": ["golden::"],
     "Windows has no signals; tests/windows/ tests Ctrl+C": ["preview_watch::stopping_", "open::it_ends_on_ctrl_c"],

@@ -1,6 +1,6 @@
 /* usage: sample_points PRESET    Reads (u, v, w) as doubles, and writes the runtime's noise there as floats. */
-#include "graph/lower.h"
 #include "job/preset_file.h"
+#include "ops/operations.h"
 #include "os/file.h"
 
 #include <stdio.h>
@@ -17,7 +17,7 @@ int main(int argc, char **argv) {
     nb_diagnostics diagnostics = {0};
     nb_preset *loaded = argc == 2 ? nb_preset_file_open(&nb_disk, argv[1], NULL, &diagnostics) : NULL;
     const nb_checked_preset *preset = nb_preset_checked(loaded);
-    bool flat = preset->valid && preset->recipe.fields[0]->kind == NB_FIELD_NOISE &&
+    bool flat = preset->valid && preset->recipe.root->source->type == &nb_op_noise &&
                 nb_recipe_each_noise(&preset->recipe, sample, NULL);
     nb_preset_destroy(loaded);
     nb_diagnostics_clear(&diagnostics);

@@ -1,5 +1,6 @@
 /* What the preset reader hands to its callers. The language itself is tested through the program. */
 #include "library/preset.h"
+#include "ops/operations.h"
 
 #include <fenv.h>
 #include <setjmp.h>
@@ -23,6 +24,10 @@ static nb_preset *parse(const char *text) {
     return nb_preset_create(&def);
 }
 
+static const nb_field *channel(const nb_preset *preset, int index) {
+    return nb_preset_checked(preset)->recipe.root->source->operands[index].field;
+}
+
 static void test_recipe(void **state) {
     (void)state;
     nb_preset *made = parse(TEXT);
@@ -36,17 +41,18 @@ static void test_recipe(void **state) {
     assert_true(recipe->info.tile[0] && !recipe->info.tile[1] && recipe->info.tile[2]);
     assert_int_equal(recipe->info.channels, 3);
     assert_string_equal(nb_voxel_format_name(recipe->info.format), "rgba8");
-    assert_int_equal(recipe->seed, 7);
-    assert_int_equal(recipe->fields[1]->seed, 9);
-    assert_true(recipe->fields[0]->file.scale.fit && recipe->fields[0]->file.channel == 1);
+    assert_int_equal(recipe->root->seed, 7);
+    assert_int_equal(channel(made, 1)->seed, 9);
+    const nb_file_def *first = channel(made, 0)->source->settings, *last = channel(made, 2)->source->settings;
+    assert_true(first->scale.fit && first->channel == 1);
 
-    const nb_field *base = recipe->fields[1]->blend.base;
+    const nb_field *base = channel(made, 1)->source->operands[0].field;
     assert_string_equal(base->place.key, "channels.1.base");
     assert_true(base->place.line == 4 && base->place.column == 20);
 
     /* A file is one input however often it is named, unless it is described differently. */
     assert_int_equal(recipe->input_count, 2);
-    assert_true(base->file.input == 0 && recipe->fields[2]->file.input == 1);
+    assert_true(((const nb_file_def *)base->source->settings)->input == 0 && last->input == 1);
     assert_string_equal(recipe->inputs[0].path, "lib/a.raw");
     assert_true(recipe->inputs[1].hint.size.side[2] == 3 && recipe->inputs[1].hint.format.type == NB_UNORM16);
 
@@ -131,7 +137,7 @@ static void test_numbers_are_rounded_to_nearest_in_any_mode(void **state) {
     fesetround(FE_TONEAREST);
     assert_true(nb_preset_is_valid(preset));
     for (int i = 0; i < 4; i++)
-        assert_memory_equal(&nb_preset_checked(preset)->recipe.fields[i]->constant, &expected[i], sizeof(double));
+        assert_memory_equal(channel(preset, i)->source->settings, &expected[i], sizeof(double));
     nb_preset_destroy(preset);
 }
 
@@ -149,8 +155,8 @@ static void test_the_callback_comes_before_the_shipped_presets(void **state) {
     def.text = "{\"channels\": [{\"preset\": \"fire.json\"}, {\"preset\": \"fuzzy.json\"}]}";
     nb_preset *preset = nb_preset_create(&def);
     assert_true(nb_preset_is_valid(preset));
-    assert_int_equal(nb_preset_checked(preset)->recipe.fields[0]->kind, NB_FIELD_SHAPE);
-    assert_int_equal(nb_preset_checked(preset)->recipe.fields[1]->kind, NB_FIELD_NOISE);
+    assert_ptr_equal(channel(preset, 0)->source->type, &nb_op_shape);
+    assert_ptr_equal(channel(preset, 1)->source->type, &nb_op_noise);
     nb_preset_destroy(preset);
 
     def.text = "{\"preset\": \"marble.json\"}";

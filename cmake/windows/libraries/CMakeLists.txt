@@ -45,4 +45,5 @@ library(giflib NAME gif FILES egif_lib.c gif_hash.c gifalloc.c openbsd-reallocar
 
 library(civetweb NAME civetweb FILES src/civetweb.c HEADERS include/civetweb.h LICENCE LICENSE.md)
 target_include_directories(civetweb PRIVATE "${SOURCES}/civetweb/include")
-target_compile_definitions(civetweb PRIVATE NO_SSL NO_CGI NO_FILES NO_CACHING NDEBUG CIVETWEB_API=)
+# IN_WINPTHREAD keeps time.h from promising a clock_gettime() that only winpthreads has.
+target_compile_definitions(civetweb PRIVATE IN_WINPTHREAD NO_SSL NO_CGI NO_FILES NO_CACHING NDEBUG CIVETWEB_API=)

@@ -1,0 +1,105 @@
+#include "bake/stage.h"
+
+#include "ops/rows.h"
+
+#include <string.h>
+
+static float *scratch_of(const nb_executor *self, int worker, int slot) {
+    char *start = self->workers + (size_t)worker * (size_t)nb_worker_bytes(&self->pass, self->graph);
+    return (float *)(void *)start + (size_t)slot * NB_BRICK_FLOATS;
+}
+
+nb_statistics *nb_worker_statistics(const nb_executor *executor, int worker, int index) {
+    return (nb_statistics *)(void *)scratch_of(executor, worker, executor->pass.slot_count) + index;
+}
+
+/* Where the stage that computes an operation puts this brick of it. */
+static float *place_of(const nb_executor *self, const nb_work *work, int index) {
+    float *cache = self->storage[index].cache;
+    if (cache && self->plan->cached_in[index] <= self->number)
+        return cache + work->brick.first * nb_volume_sides(self->graph)[2] + (size_t)work->brick.z * NB_BRICK_WIDTH;
+    return scratch_of(self, work->worker, self->pass.steps[index].slot);
+}
+
+static const float *values_of(const nb_stage *stage, const nb_work *work, const nb_op *op, int input) {
+    const nb_executor *self = stage->executor;
+    const nb_step *step = &self->pass.steps[op->index];
+    if (step->is_cached || step->stage == stage->index)
+        return place_of(self, work, op->index);
+    float *values = scratch_of(self, work->worker, NB_FETCH_SLOT + input);
+    if (!step->ring)
+        op->type->fill(op, work, NULL, values);
+    for (size_t slice = 0; step->ring && slice < work->brick.depth; slice++) {
+        float *row = values + slice * NB_BRICK_WIDTH;
+        memcpy(row, self->storage[op->index].slices[work->brick.z + slice] + work->brick.first,
+               work->brick.count * sizeof *row);
+        memset(row + work->brick.count, 0, (NB_BRICK_WIDTH - work->brick.count) * sizeof *row);
+    }
+    return values;
+}
+
+static void compute(const nb_stage *stage, nb_work *work, const nb_op *op) {
+    const nb_executor *self = stage->executor;
+    const float *inputs[NB_MAX_INPUTS] = {0};
+    for (int i = 0; i < NB_MAX_INPUTS; i++) {
+        if (op->inputs[i] && i < op->sampled_inputs)
+            work->slices[i] = (const float *const *)self->storage[op->inputs[i]->index].slices;
+        else if (op->inputs[i])
+            inputs[i] = values_of(stage, work, op->inputs[i], i);
+    }
+    bool visits = stage->visit && op->index == self->pass.targets[0]->index;
+    bool is_new = self->plan->first_pass[op->index] == self->number && !stage->is_repeat;
+    bool measures = visits || (is_new && !self->plan->costs[op->index].reductions);
+    work->statistics = measures ? nb_worker_statistics(self, work->worker, op->index) : NULL;
+    float *values = place_of(self, work, op->index);
+    (visits ? stage->visit : op->type->fill)(op, work, inputs, values);
+    if (is_new && !visits)
+        self->watcher->see(self->watcher, op, work, values);
+}
+
+static nb_extent size_of(const nb_stage *stage) {
+    const nb_executor *self = stage->executor;
+    return stage->ops[stage->index < self->graph->op_count ? stage->index : self->pass.targets[0]->index]->size;
+}
+
+static void run_brick(void *context, size_t index, int worker) {
+    const nb_stage *stage = context;
+    const nb_executor *self = stage->executor;
+    const nb_graph *graph = self->graph;
+    size_t voxels = nb_slice_voxels(size_of(stage)), across = (size_t)nb_divide_up(voxels, NB_BRICK_WIDTH);
+    /* The bricks follow the order of the memory that they fill: slices, or else the columns of a cache. */
+    size_t layers = (size_t)nb_divide_up(stage->depth, NB_BRICK_DEPTH);
+    bool by_slices = stage->sink || self->pass.window_bytes;
+    size_t first = (by_slices ? index % across : index / layers) * NB_BRICK_WIDTH;
+    uint32_t slice = (uint32_t)(by_slices ? index / across : index % layers) * NB_BRICK_DEPTH;
+    nb_brick brick = {first, (uint32_t)NB_MIN(voxels - first, NB_BRICK_WIDTH), stage->z + slice,
+                      NB_MIN(stage->depth - slice, NB_BRICK_DEPTH)};
+    nb_work work = {brick, (size_t)brick.depth * NB_BRICK_WIDTH, worker, .rows = nb_row_kernels_for(graph->host->isa)};
+    if (stage->coarse &&
+        nb_coarse_rules_out(stage->coarse, &brick, nb_worker_statistics(self, worker, self->pass.targets[0]->index)))
+        return;
+    for (int i = self->pass.steps[stage->index].first; i >= 0; i = self->pass.steps[i].next)
+        compute(stage, &work, stage->ops[i]);
+
+    if (stage->index < graph->op_count) {
+        work.rows->put(place_of(self, &work, stage->index), &brick, self->storage[stage->index].slices, voxels);
+    } else if (stage->sink) {
+        const float *channels[NB_MAX_CHANNELS] = {0};
+        for (int i = 0; i < graph->result_count; i++)
+            channels[i] = values_of(stage, &work, graph->results[i], i);
+        for (int i = 1; i < graph->results[0]->type->channels; i++)
+            channels[i] = channels[i - 1] + NB_BRICK_FLOATS;
+        stage->sink->take(stage->sink, &brick, channels);
+    }
+}
+
+bool nb_run_stage(const nb_stage *stage, nb_error *error) {
+    const nb_executor *self = stage->executor;
+    double work = 0;
+    for (int i = self->pass.steps[stage->index].first; i >= 0; i = self->pass.steps[i].next)
+        work += self->plan->costs[i].work;
+    size_t voxels = nb_slice_voxels(size_of(stage));
+    size_t tasks = (size_t)(nb_divide_up(voxels, NB_BRICK_WIDTH) * nb_divide_up(stage->depth, NB_BRICK_DEPTH));
+    work = NB_MAX(work, 0.01) * (double)voxels * stage->depth / (double)tasks;
+    return nb_host_run_cancellable(self->graph->host, tasks, NB_MAX(work, 1), run_brick, (void *)stage, error);
+}
