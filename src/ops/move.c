@@ -25,7 +25,7 @@ typedef struct {
 
 static const nb_key keys[] = {
     {"offset", NB_ADJUSTS, NB_VALUE_TRIPLE, offsetof(motion, offset), "Offset",
-     "Moves the picture right, down and on, in widths.", .fallback = "0", .example = "[0.25, 0, 0]",
+     "Moves the picture right, down and on, in widths.", .fallback = "[0, 0, 0]", .example = "[0.25, 0, 0]",
      .range = NB_FROM_TO(-MOST_WIDTHS, MOST_WIDTHS), .slider = NB_LINEAR(-1, 1)},
     {"scroll", NB_ADJUSTS, NB_VALUE_PAIR, offsetof(motion, scroll), "Scroll",
      "Moves the picture as time passes, in widths for each loop. Whole numbers loop, and [0, -1] rises.",

@@ -129,7 +129,7 @@ static bool settle(nb_node *node, nb_volume_spec *volume, nb_problem *problem) {
     if (def->feature == NB_WORLEY_EDGE && def->metric != NB_METRIC_EUCLIDEAN)
         return NB_PROBLEM(problem, "metric feature",
                           "\"edge\" needs the \"euclidean\" metric; \"f2-f1\" draws the borders of the others");
-    return check_cells(def, problem);
+    return def->type >= NB_NOISE_WHITE || check_cells(def, problem);
 }
 
 static nb_op *lower(const nb_site *site) {

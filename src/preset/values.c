@@ -281,12 +281,13 @@ bool nb_read_value(nb_loader *loader, const nb_key *key, const cJSON *json, void
 
 /* Every key takes text in place of a number or a boolean, and a default cannot be wrong. */
 void nb_read_fallback(nb_loader *loader, const nb_key *key, void *owner) {
-    double *pair = (double *)(void *)((char *)owner + key->offset);
-    if (key->fallback && key->type == NB_VALUE_PAIR)
-        for (int i = 0; i < 2; i++)
-            pair[i] = (double)strtol(strchr(key->fallback, "[,"[i]) + 1, NULL, 10);
-    else if (key->fallback)
-        nb_read_value(loader, key, &(cJSON){.type = cJSON_String, .valuestring = (char *)key->fallback}, owner);
+    double *numbers = (double *)(void *)((char *)owner + key->offset);
+    char *at = (char *)key->fallback;
+    if (at && *at == '[' && key->type <= NB_VALUE_COLORS)
+        while (*at != ']')
+            *numbers++ = (double)strtol(at + 1, &at, 10);
+    else if (at)
+        nb_read_value(loader, key, &(cJSON){.type = cJSON_String, .valuestring = at}, owner);
 }
 
 /* What JSON makes of a single backslash before the first letter of a name. */
