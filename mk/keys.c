@@ -2,7 +2,7 @@
  * the editor and the tests read it as it is. */
 #include "preset/keys.h"
 #include "base/names.h"
-#include "preset/loader.h"
+#include "preset/formula.h"
 
 #include <cJSON.h>
 #include <stdio.h>
@@ -78,6 +78,7 @@ static void add_key(cJSON *row, const nb_key *key) {
     add_text(row, "items", key->items);
     add_number(row, "leastItems", key->least_items, key->most_items > 0);
     add_number(row, "mostItems", key->most_items, key->most_items > 0);
+    add_flag(row, "takesOne", key->takes_one);
     add_owners(row, "inner", key->inner);
     add_text(row, "needs", key->needs);
     add_flag(row, "required", key->required);
@@ -98,6 +99,9 @@ int main(void) {
                               {"VERSION", NB_PRESET_VERSION, NULL}, {0}};
     for (const nb_choice *limit = most; limit->name; limit++)
         add_number(limits, limit->name, limit->value, true);
+    cJSON *words = cJSON_AddObjectToObject(json, "formulaWords");
+    for (const nb_formula_word *word = nb_formula_words; word->name; word++)
+        add_number(words, word->name, word->least_arguments, true);
     char *text = cJSON_PrintUnformatted(json);
     bool ok = text && puts(text) != EOF && fflush(stdout) == 0;
     cJSON_free(text);

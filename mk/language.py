@@ -19,7 +19,7 @@ KEYS: list[Json] = LANGUAGE["keys"]
 LIMITS: dict[str, int] = LANGUAGE["limits"]
 KINDS = [key for key in KEYS if key.get("isKind")]
 AXES = ["".join(axes) for count in (1, 2, 3) for axes in itertools.permutations("xyz", count)]
-WITHOUT_PARAMS = set("OBJECT STEPS INPUT_PATH OUTPUT_PATH OUTPUTS TEXT VERSION PARAMS FIELDS SET IGNORED".split())
+WITHOUT_PARAMS = set("OBJECT STEPS INPUT_PATH OUTPUT_PATH OUTPUTS TEXT FORMULA VERSION PARAMS FIELDS SET IGNORED".split())
 
 
 def ref(name: str) -> Json:
@@ -58,8 +58,10 @@ def names(key: Json, entry: Json) -> Json:
 
 def form_of(key: Json) -> Json:
     item, whole = or_param(number(key)), number(key, "integer")
-    field = either("number", number(key), ref("field"))
     text = {"type": "string", "minLength": 1}
+    field = either("number", number(key), either("string", text, ref("field")))
+    fields = items(key.get("leastItems", 0), key.get("mostItems", 0), field)
+    inner = {"allOf": [ref(sort) for sort in key.get("inner", [])]}
     color = {"type": "string", "pattern": "^#([0-9a-fA-F]{3,4}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})$|^[$]."}
     if "choices" in key:
         return {"oneOf": [{"const": choice["name"], "description": choice["help"]} for choice in key["choices"]]}
@@ -68,17 +70,19 @@ def form_of(key: Json) -> Json:
         "WHOLE": whole,
         "BOOLEAN": {"type": "boolean"},
         "PAIR": items(2, 2, item),
-        "TRIPLE": {"anyOf": [number(key), items(3, 3, item)]},
-        "SCALE": {"anyOf": [number(key), items(3, 3, item), {"const": "fit"}]},
-        "SIZE": {"anyOf": [whole, items(3, 3, or_param(whole)), {"type": "string", "pattern": r"^\d+x\d+x\d+$"}]},
+        "SPAN": {"anyOf": [number(key), items(2, 2, item)]},
+        "TRIPLE": {"anyOf": [number(key), items(2, 3, item)]},
+        "SCALE": {"anyOf": [number(key), items(2, 3, item), {"const": "fit"}]},
+        "SIZE": {"anyOf": [whole, items(2, 3, or_param(whole)), {"type": "string", "pattern": r"^\d+x\d+x\d+$"}]},
         "AXES": {"enum": AXES},
         "AXIS": {"enum": AXES[:3]},
         "TILE": {"enum": [*AXES, True, False]},
         "CURVE": items(2, LIMITS["CURVE"], or_param(items(2, 2, item))),
         "COLORS": items(2, LIMITS["COLORS"], items(2, 2, [item, color])),
         "FIELD": field,
-        "FIELD_LIST": items(key.get("leastItems", 0), key.get("mostItems", 0), or_param(field)),
-        "OBJECT": {"allOf": [ref(sort) for sort in key.get("inner", [])]},
+        "FIELD_LIST": either("array", fields, field) if "takesOne" in key else fields,
+        "OBJECT": either("object", inner, or_param(number(key | {"above": 0}))) if "takesOne" in key else inner,
+        "FORMULA": text,
         "OCTAVES": either("array", items(1, key.get("most", 0), ref("octave")), whole),
         "STEPS": items(0, LIMITS["STEPS"], {"anyOf": [ref(sort) for sort in key.get("inner", [])]}),
         "FIELD_NAME": text,
@@ -181,7 +185,7 @@ FIELD_SORTS = set(next(key for key in KEYS if key["name"] == "steps")["owners"])
 
 def schema() -> str:
     definitions = {"field": field_object()}
-    definitions["param-name"] = {"type": "string", "pattern": "^[$].", "description": "The value of this param."}
+    definitions["param-name"] = {"type": "string", "pattern": r"[$].|^[^.]*[*/+(]|\d *[*/+(]| - |^pi$", "description": "A param, or a formula of params."}
     for sort in sorted({sort for key in KEYS for sort in key.get("inner", [])} | {"param"}):
         definitions[sort] = object_of(sort)
     for key in KEYS:
@@ -199,9 +203,12 @@ def values_of(key: Json) -> str:
     if "choices" in key:
         return ", ".join(f"`{choice['name']}`" for choice in key["choices"] if not choice.get("isAlias"))
     listed = f"`[{key.get('items', 'x, y, z')}]`"
+    single = {"FIELD_LIST": "a field, ", "OBJECT": "a number, "}.get(key["type"], "") * ("takesOne" in key)
     forms = {"NUMBER": "a number", "WHOLE": "a whole number", "BOOLEAN": "`true`, `false`", "PAIR": listed}
     forms |= {
         "TRIPLE": f"a number, {listed}",
+        "SPAN": f"a number, {listed}",
+        "FORMULA": "text",
         "SCALE": f'a number, {listed}, `"fit"`',
         "SIZE": f'a number, {listed}, `"WxHxD"`',
     }
@@ -223,7 +230,7 @@ def values_of(key: Json) -> str:
     forms |= dict.fromkeys(["OBJECT", "PARAMS", "FIELDS", "SET"], "an object") | {"VERSION": "1"}
     bounds = f"; above {key['above']}" if "above" in key else f"; {key['least']} or more" if "least" in key else ""
     bounds = f"; {key['least']} to {key['most']}" if "least" in key and "most" in key else bounds
-    return forms.get(key["type"], "any") + bounds * (key["type"] != "VERSION")
+    return single + forms.get(key["type"], "any") + bounds * (key["type"] != "VERSION")
 
 
 def table(match: re.Match[str]) -> str:

@@ -22,7 +22,10 @@ static bool advance_window(nb_executor *self, int index, int64_t slab_end, nb_er
         nb_stage stage = {self,        self->graph->ops, index,
                           (uint32_t)z, (uint32_t)count,  .is_repeat = z != window->next_z};
         window->next_z += count;
-        if (!nb_run_stage(&stage, error))
+        const nb_op *op = self->graph->ops[index];
+        nb_window_part part = {window->slices, NULL, stage.z, stage.depth};
+        part.input = op->sampled_inputs ? (const float *const *)self->storage[op->inputs[0]->index].slices : NULL;
+        if (!nb_run_stage(&stage, error) || (op->type->filter && !op->type->filter(op, &part, error)))
             return false;
     }
     return true;

@@ -7,8 +7,8 @@
 
 /* Enough for the floats of four 256^3 layers. A volume that does not fit is computed again instead. */
 static const uint64_t MOST_CACHE_BYTES = 257 * NB_MIB;
-/* The work of simple arithmetic, and that of writing a voxel to fresh memory and reading it back. */
-static const double ARITHMETIC_WORK = 0.1, CACHE_WORK = 0.5;
+/* The work of simple arithmetic, of writing a voxel to fresh memory and reading it back, and of repeating one. */
+static const double ARITHMETIC_WORK = 0.1, CACHE_WORK = 0.5, REPEATING_WORK = 0.03;
 /* An operation that needs more volumes' worth of windows and caches than this is cached itself. */
 static const double MOST_VOLUMES = 2.5;
 
@@ -58,6 +58,7 @@ static int64_t choose_caches(planner *self, int number, int64_t room) {
         self->is_wanted[graph->results[i]->index] = true;
     for (int i = graph->op_count - 1; i >= 0; i--) {
         if (self->is_wanted[i] && i < target && is_computed(&plan->steps[i]) && self->work_to_do[i] > CACHE_WORK &&
+            !graph->ops[i]->type->filter &&
             taken + cache_cost(graph->ops[i]) <= room) {
             plan->cached_in[i] = number;
             taken += cache_cost(graph->ops[i]);
@@ -77,7 +78,7 @@ static bool overwrite_a_cache(planner *self, int number) {
     while (last >= 0 && !(is_computed(&plan->steps[last]) && plan->steps[last].stage == main))
         last--;
     for (int i = 0; last >= 0 && plan->cached_in[last] == number && i < last; i++) {
-        if (plan->steps[i].is_cached && plan->steps[i].stage == main && !self->is_wanted[i]) {
+        if (plan->steps[i].is_cached && plan->steps[i].stage == main && !self->is_wanted[i] && !self->graph->ops[i]->is_lent) {
             plan->overwrites[last] = i;
             return true;
         }
@@ -120,7 +121,7 @@ static void add_pass(planner *self, int number) {
         plan->is_coarse[target] |= is_coarse;
         bytes += is_coarse ? nb_coarse_memory(&pass, graph, plan->costs) : 0;
         for (int i = 0; i < target; i++)
-            plan->last_pass[i] = self->is_wanted[i] ? plan->last_pass[i] : NB_MIN(plan->last_pass[i], number);
+            plan->last_pass[i] = self->is_wanted[i] || graph->ops[i]->is_lent ? plan->last_pass[i] : NB_MIN(plan->last_pass[i], number);
     }
     for (int i = 0; i <= NB_MIN(target, graph->op_count - 1); i++) {
         const nb_op *op = graph->ops[i];
@@ -136,7 +137,7 @@ static void add_pass(planner *self, int number) {
 
 static bool needs_much_memory(const planner *self, int index) {
     const nb_op *op = self->graph->ops[index];
-    if (op->type->channels > 1 || !(op->inputs[1] || op->sampled_inputs))
+    if (op->type->channels > 1 || op->type->filter || !(op->inputs[1] || op->sampled_inputs))
         return false;
     nb_pass pass = nb_plan_pass(self->plan, self->graph, NB_PASSES_PER_OP * index + NB_CACHING_PASS);
     uint64_t bytes = pass.window_bytes;
@@ -192,6 +193,8 @@ bool nb_plan_bake(nb_bake_plan *plan, nb_graph *graph, uint64_t budget, nb_error
         const nb_op *op = graph->ops[i];
         plan->costs[i] =
             op->type->cost ? op->type->cost(op) : (nb_op_cost){.work = NB_MAX(op->type->work, ARITHMETIC_WORK)};
+        if (!(op->axes & NB_ALONG_Z) && plan->costs[i].work > 0 && !op->type->filter)
+            plan->costs[i].work = plan->costs[i].work / NB_MIN(op->size.side[2], NB_BRICK_DEPTH) + REPEATING_WORK;
     }
 
     plan->least_memory = plan_with(&self, 0);

@@ -38,6 +38,40 @@ static const float *values_of(const nb_stage *stage, const nb_work *work, const 
     return values;
 }
 
+static void add_statistics(nb_statistics *sum, nb_statistics part, uint64_t times) {
+    *sum = (nb_statistics){part.low, part.high, sum->count + part.count * times, sum->clipped + part.clipped * times};
+}
+
+/* What is the same in every slice is computed in one, and what is the same all over each slice in one lane of it. */
+static void fill_once(const nb_op *op, const nb_work *work, const float *inputs[], float *values) {
+    bool by_slices = op->axes == NB_ALONG_Z;
+    size_t depth = work->brick.depth;
+    nb_statistics part = work->statistics ? (nb_statistics){work->statistics->low, work->statistics->high, 0, 0} : (nb_statistics){0};
+    nb_work once = *work;
+    once.brick.depth = 1;
+    once.brick.count = by_slices ? work->brick.depth : work->brick.count;
+    once.count = NB_BRICK_WIDTH;
+    once.statistics = work->statistics ? &part : NULL;
+    _Alignas(64) float lanes[NB_MAX_INPUTS + 1][NB_BRICK_WIDTH];
+    for (int i = 0; by_slices && i < NB_MAX_INPUTS; i++) {
+        for (size_t z = 0; inputs[i] && z < NB_BRICK_WIDTH; z++)
+            lanes[i][z] = z < depth ? inputs[i][z * NB_BRICK_WIDTH] : 0;
+        inputs[i] = inputs[i] ? lanes[i] : NULL;
+    }
+    op->type->fill(op, &once, inputs, by_slices ? lanes[NB_MAX_INPUTS] : values);
+    for (size_t z = 0; by_slices && z < depth; z++)
+        work->rows->fill(values + z * NB_BRICK_WIDTH, NB_BRICK_WIDTH, lanes[NB_MAX_INPUTS][z]);
+    for (size_t channel = 0; !by_slices && channel < (size_t)NB_MAX(op->type->channels, 1); channel++)
+        work->rows->repeat(values + channel * NB_BRICK_FLOATS, work->count);
+    if (work->statistics)
+        add_statistics(work->statistics, part, by_slices ? work->brick.count : depth);
+}
+
+static bool repeats(const nb_op *op) {
+    bool has_inputs = op->inputs[0] || op->inputs[1] || op->inputs[2];
+    return !(op->axes & NB_ALONG_Z) || (op->axes == NB_ALONG_Z && has_inputs && op->type->channels <= 1);
+}
+
 static void compute(const nb_stage *stage, nb_work *work, const nb_op *op) {
     const nb_executor *self = stage->executor;
     const float *inputs[NB_MAX_INPUTS] = {0};
@@ -52,7 +86,10 @@ static void compute(const nb_stage *stage, nb_work *work, const nb_op *op) {
     bool measures = visits || (is_new && !self->plan->costs[op->index].reductions);
     work->statistics = measures ? nb_worker_statistics(self, work->worker, op->index) : NULL;
     float *values = place_of(self, work, op->index);
-    (visits ? stage->visit : op->type->fill)(op, work, inputs, values);
+    if (!visits && work->brick.depth > 1 && repeats(op))
+        fill_once(op, work, inputs, values);
+    else
+        (visits ? stage->visit : op->type->fill)(op, work, inputs, values);
     if (is_new && !visits)
         self->watcher->see(self->watcher, op, work, values);
 }

@@ -177,6 +177,27 @@ NB_INLINE nb_floats nb_abs(nb_floats v) {
     return (nb_floats)((nb_words)v & 0x7fffffffu);
 }
 
+/* Of a `size` that is not negative. */
+NB_INLINE nb_floats nb_with_sign_of(nb_floats size, nb_floats v) {
+    return (nb_floats)((nb_words)size | ((nb_words)v & 0x80000000u));
+}
+
+/* Rounds down what an int can hold. A comparison that holds is -1. */
+NB_INLINE nb_ints nb_floor_ints(nb_floats v) {
+#if defined NB_X86 && NB_LANES == 16
+    return (nb_ints)_mm512_cvt_roundps_epi32(v, _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC);
+#else
+    nb_ints whole = nb_to_ints(v);
+    return whole + (nb_to_floats(whole) > v);
+#endif
+}
+
+/* The same for any finite number. One that is too large to have a fraction is its own floor. */
+NB_INLINE nb_floats nb_floors(nb_floats v) {
+    nb_ints is_small = nb_abs(v) < 0x1p23f;
+    return nb_select(is_small, nb_to_floats(nb_floor_ints((nb_floats)((nb_ints)v & is_small))), v);
+}
+
 NB_INLINE nb_floats nb_sqrt(nb_floats v) {
 #ifdef NB_X86
     return NB_X86(sqrt_ps)(v);

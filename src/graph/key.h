@@ -30,11 +30,14 @@ enum {
     NB_IN_INPUT = 1 << 15,
     NB_IN_OUTPUT = 1 << 16,
     NB_IN_PARAM = 1 << 17,
+    NB_IN_FORMULA = 1 << 18,
+    NB_IN_SCATTER = 1 << 19,
+    NB_IN_DISTANCE = 1 << 20,
 
     NB_IN_NOISE = NB_IN_LATTICE | NB_IN_WORLEY,
     NB_IN_ANY_NOISE = NB_IN_NOISE | NB_IN_DITHER,
     NB_IN_SHAPE = NB_IN_SOLID | NB_IN_RAMP,
-    NB_IN_FIELD = NB_IN_ANY_NOISE | NB_IN_BLEND | NB_IN_SHAPE | NB_IN_FILE | NB_IN_USE,
+    NB_IN_FIELD = NB_IN_ANY_NOISE | NB_IN_BLEND | NB_IN_SHAPE | NB_IN_FILE | NB_IN_USE | NB_IN_FORMULA,
     NB_IN_ANY_STEP = NB_IN_STEP | NB_IN_LAYER,
     NB_ADJUSTS = NB_IN_FIELD | NB_IN_ANY_STEP,
     NB_IN_ANY = (1 << 30) - 1,
@@ -61,9 +64,9 @@ typedef struct {
 #define NB_VALUE_TYPES(X) \
     X(NUMBER) /* double */ X(WHOLE) /* uint32_t */ X(BOOLEAN) /* bool */ X(CHOICE) /* an enum */ \
     X(FORMAT) /* nb_voxel_format */ X(OUTPUT_FORMAT) /* nb_output_options */ \
-    X(PAIR) /* double[2] */ X(TRIPLE) /* double[3] */ X(SCALE) /* nb_scale */ X(SIZE) /* nb_extent */ \
+    X(PAIR) X(SPAN) /* double[2] */ X(TRIPLE) /* double[3] */ X(SCALE) /* nb_scale */ X(SIZE) /* nb_extent */ \
     X(AXES) X(AXIS) X(TILE) /* bool[3] */ X(CURVE) /* nb_curve */ X(COLORS) /* nb_color_stops */ \
-    X(FIELD) X(FIELD_LIST) X(OBJECT) X(OCTAVES) X(STEPS) X(FIELD_NAME) X(INPUT_PATH) X(OUTPUT_PATH) X(OUTPUTS) \
+    X(FIELD) X(FIELD_LIST) X(OBJECT) X(OCTAVES) X(STEPS) X(FIELD_NAME) X(FORMULA) X(INPUT_PATH) X(OUTPUT_PATH) X(OUTPUTS) \
     X(TEXT) X(VERSION) X(PARAMS) X(PARAM) X(FIELDS) X(SET) X(IGNORED)
 #define NB_POSITIVE {0, INFINITY, true}
 #define NB_NOT_NEGATIVE {0, INFINITY, false}
@@ -95,7 +98,9 @@ typedef struct {
     const nb_choice *choices;
     const char *items; /* their names in a short list, such as "low, high" */
     int least_items, most_items;
-    unsigned inner; /* the sort of the objects in its value */
+    bool takes_one;    /* a field may stand in place of the list, or a number in place of an object with only that */
+    bool is_unclamped; /* its numbers and formulas may lie outside 0 to 1 */
+    unsigned inner;    /* the sort of the objects in its value */
     bool required;
     const char *needs; /* what must stand beside it, such as "vector=normal"; a "|" parts alternatives */
 

@@ -6,7 +6,7 @@
 
 /* Only named fields and steps can come to so many, by being used under ever more seeds and moves. The depth is that of
  * the recursion, and keeps it well within a thread's stack. */
-enum { MOST_FIELDS = 4096, MOST_DEPTH = 2048, BUCKETS = 512 };
+enum { MOST_FIELDS = 4096, MOST_DEPTH = 2048, MOST_OPS = 65536, BUCKETS = 512 };
 
 /* The seeds above a field, nearest first, and without those that are 0. */
 typedef struct nb_seeds {
@@ -14,7 +14,7 @@ typedef struct nb_seeds {
     uintptr_t seed;
 } nb_seeds;
 
-_Static_assert(sizeof(nb_site) == sizeof(nb_domain) + 6 * sizeof(void *), "a site has no padding");
+_Static_assert(sizeof(nb_site) == sizeof(nb_domain) + 8 * sizeof(void *), "a site has no padding");
 
 typedef struct entry {
     struct entry *next;
@@ -104,6 +104,8 @@ nb_op *nb_add_op(const nb_site *site, const nb_op_type *type, const void *settin
     if (!op || op->settings)
         return op ? op : &graph->lowering->nothing;
 
+    if (graph->op_count == MOST_OPS)
+        return nb_lower_fail(site, NB_INVALID, "over the limit of 65536 operations, counting each scattered copy");
     /* The array's capacity is the next power of two. */
     size_t count = (size_t)graph->op_count;
     nb_op **ops = count & (count - 1) ? graph->ops : allocate(graph, (2 * count + 1) * sizeof(nb_op *));
@@ -112,11 +114,13 @@ nb_op *nb_add_op(const nb_site *site, const nb_op_type *type, const void *settin
     graph->ops = count > 0 && ops != graph->ops ? memcpy(ops, graph->ops, count * sizeof(nb_op *)) : ops;
     op->settings = op + 1;
     op->sampled_inputs = samples;
+    op->axes = samples ? NB_ALONG_XY : inputs[0] || inputs[1] || inputs[2] ? 0 : NB_ALONG_XYZ;
     op->bounds[1] = 1;
     op->index = graph->op_count++;
     op->holds_noise = type->is_noise;
     op->should_vary = type->is_noise || type->is_pattern;
     for (int i = 0; i < NB_MAX_INPUTS; i++) {
+        op->axes |= inputs[i] ? inputs[i]->axes : 0;
         op->holds_noise |= inputs[i] && inputs[i]->holds_noise;
         op->should_vary |= inputs[i] && inputs[i]->should_vary;
     }
@@ -137,7 +141,7 @@ static void list_instance(nb_graph *graph, nb_instance *instance) {
         of_node->last = instance;
 }
 
-static nb_op *lower_site(const nb_site *site) {
+nb_op *nb_lower_site(const nb_site *site) {
     nb_lowering *self = site->graph->lowering;
     nb_instance *parent = self->current, *instance = intern(site->graph, sizeof *instance, site, sizeof *site, "", 0);
     if (!instance)
@@ -146,6 +150,7 @@ static nb_op *lower_site(const nb_site *site) {
         parent->input = instance;
     if (instance->op)
         return instance->op;
+    instance->op = &self->nothing;
     if (nb_is_field(instance) && ++self->field_count > MOST_FIELDS)
         return nb_lower_fail(
             site, NB_INVALID,
@@ -163,7 +168,7 @@ static nb_op *lower_site(const nb_site *site) {
 nb_op *nb_lower_input(const nb_site *site) {
     nb_site before = *site;
     before.node = site->node->input;
-    return before.node ? lower_site(&before) : NULL;
+    return before.node ? nb_lower_site(&before) : NULL;
 }
 
 /* Takes a site into a field. A step notes how it stands, since the picture before it is the same wherever in the step
@@ -184,19 +189,24 @@ static nb_op *lower_field(nb_site *site, const nb_field *field) {
     while (field->step_keys[0] && !field->is_enabled)
         field = field->before;
     enter(site, field);
-    return lower_site(site);
+    return nb_lower_site(site);
+}
+
+nb_op *nb_lower_inner(const nb_site *site, const nb_field *field, uint32_t seed) {
+    nb_site inner = *site;
+    put_under(&inner, site->field->seed);
+    put_under(&inner, seed);
+    return field ? lower_field(&inner, field) : NULL;
 }
 
 nb_op *nb_lower_operand(const nb_site *site, int index, uint32_t copy) {
-    const nb_operand *operand = &site->node->operands[index];
-    nb_site inner = *site;
-    put_under(&inner, site->field->seed);
-    put_under(&inner, operand->seed + copy);
-    return operand->field ? lower_field(&inner, operand->field) : NULL;
+    return nb_lower_inner(site, site->node->operands[index].field, site->node->operands[index].seed + copy);
 }
 
 nb_op *nb_lower_so_far(const nb_site *site) {
     nb_site before = *site;
+    if (!site->step)
+        return nb_lower_fail(site, NB_USAGE, "this field reads v, so it cannot be baked alone");
     before.seeds = site->step->seeds;
     before.step = site->step->step;
     memcpy(before.domain.tile, site->step->domain.tile, sizeof before.domain.tile);
@@ -238,7 +248,7 @@ static nb_op *lower_path(nb_site site, const nb_field *field, const char *path) 
 }
 
 bool nb_lower(nb_graph *graph, const nb_recipe *recipe, const char *path, const nb_host *host, nb_error *error) {
-    nb_lowering self = {error, .nothing = {recipe->info.size, .type = recipe->root->source->type},
+    nb_lowering self = {error, .nothing = {recipe->info.size, .type = &(nb_op_type){.name = "nothing"}},
                         .last_instance = &graph->instances};
     *graph = (nb_graph){.host = host, .recipe = recipe, .memory = {.host = host}, .result_count = 1, .lowering = &self};
     nb_site site = {{.size = recipe->info.size}, .graph = graph};

@@ -8,13 +8,16 @@
  * NB_USAGE. The graph must not move. Release it with nb_arena_free(&graph->memory), also after a failure. */
 bool nb_lower(nb_graph *graph, const nb_recipe *recipe, const char *path, const nb_host *host, nb_error *error);
 
-/* The rest is for the types' `lower`, which may change the domain in a copy of its site. After a failure these give an
+/* The rest is for the types' `lower`, which may change the domain or the points in a copy of its site. After a failure these give an
  * operation that stands for nothing, so no caller needs to check. */
 
 /* The field so far; an operand, or NULL if there is none; and the picture before the step that the site is in. */
 nb_op *nb_lower_input(const nb_site *site);
 nb_op *nb_lower_operand(const nb_site *site, int index, uint32_t copy);
 nb_op *nb_lower_so_far(const nb_site *site);
+/* Any node; and any field, as if it were an operand with this seed. */
+nb_op *nb_lower_site(const nb_site *site);
+nb_op *nb_lower_inner(const nb_site *site, const nb_field *field, uint32_t seed);
 nb_op *nb_lower_fail(const nb_site *site, nb_status status, const char *message);
 
 /* Finds or adds an operation on the site's domain. It copies `settings`, which must hold all that decides the values.

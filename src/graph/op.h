@@ -13,6 +13,8 @@
 typedef struct nb_op nb_op;
 typedef struct nb_graph nb_graph;
 
+enum { NB_ALONG_X = 1, NB_ALONG_Y = 2, NB_ALONG_Z = 4, NB_ALONG_XY = 3, NB_ALONG_XYZ = 7 };
+
 /* The voxels that an operation fills. Mostly these are the volume's own, from (0, 0, 0). A field that is moved along an
  * axis on which it does not tile gets another origin there, and more voxels if it scrolls, so that it shows more of
  * itself. The depth is always the volume's. */
@@ -29,9 +31,8 @@ typedef struct nb_site {
     const nb_field *field;
     const nb_node *node;
     const struct nb_seeds *seeds;
-    const struct nb_site
-        *step; /* what the innermost step around it has inherited, with its picture so far as `field` */
-    void *unused;
+    const struct nb_site *step; /* as the innermost step around it stands, with its picture so far as `field` */
+    nb_op *at[3];               /* the points that it is asked for, in widths; NULL on the domain's own grid */
 } nb_site;
 
 /* A site, and the operation that it became. */
@@ -62,6 +63,13 @@ typedef struct {
 
 /* `inputs` holds the same brick of each input that is not sampled, and `values` may be one of them. */
 typedef void nb_op_fill(const nb_op *op, const nb_work *work, const float *const inputs[], float *values);
+
+/* Slices that have just been filled, and those of the input if that is sampled. */
+typedef struct {
+    float *const *slices;
+    const float *const *input;
+    uint32_t z, depth;
+} nb_window_part;
 
 /* Lets an operation see its inputs whole before it is baked: `run` calls `visit` in place of `fill` for every brick,
  * and then sums the operation's `statistics`. */
@@ -118,6 +126,8 @@ struct nb_op_type {
     nb_op_cost (*cost)(const nb_op *op);
     bool (*prepare)(nb_op *op, nb_reduction *reduction, nb_error *error);
     nb_op_fill *fill;
+    /* Changes whole slices of the operation's window in place, after `fill`. See ops/lines.h. */
+    bool (*filter)(const nb_op *op, const nb_window_part *part, nb_error *error);
     void (*destroy)(nb_op *op); /* by default, nb_host_free(op->state) */
 
     /* For bake/coarse.h: how far a voxel can be from the point of its block, which may be infinitely far. An operation
@@ -129,6 +139,7 @@ struct nb_op_type {
 
     /* For lint/. */
     bool is_noise, is_pattern; /* a source that should vary with its seed, or at all */
+    bool clips_on_purpose;     /* a source whose clamp is no mistake */
     bool is_rescaling;         /* a narrow result is asked for */
     int layers;                /* so many inputs carry the picture, if more than one; each may mask the others */
     void (*check_settings)(const nb_instance *instance, nb_diagnostics *list);
@@ -150,7 +161,10 @@ struct nb_op {
 
     /* `lower` may change these. */
     int sampled_inputs;    /* so many come first, and are read at other voxels than the one being filled */
+    unsigned axes;         /* NB_ALONG those on which it may vary; at first those of its inputs, or all for a source */
     float bounds[2];       /* of its values; 0 and 1 at first */
+    bool is_lent;          /* another operation uses what it has measured, so that lasts to the end */
+    double growth[3];      /* how much it grows over one width, if it otherwise repeats; NAN if it does not */
     bool hides_border[3];  /* it takes what lay on its input's border inside */
     double displaces[3];   /* the widths by which input 1 + axis moves it at the most */
     bool clips_on_purpose; /* so the clamp after it is no mistake */
@@ -184,6 +198,10 @@ static inline const uint32_t *nb_volume_sides(const nb_graph *graph) {
 /* Whether an instance stands for a whole field. */
 static inline bool nb_is_field(const nb_instance *instance) {
     return instance->site.node == instance->site.field->last && !instance->site.field->is_part;
+}
+
+static inline unsigned nb_axes_of(const bool axes[3]) {
+    return (unsigned)(axes[0] | axes[1] << 1 | axes[2] << 2);
 }
 
 /* The time of a slice: from 0 to just under 1 over the volume. */

@@ -48,7 +48,7 @@ static bool is_mask(const nb_volume_spec *layer) {
 /* A mask leaves a colour a colour, and it can fade a vector. */
 static nb_content_type content_of_blend(const nb_volume_spec *base, const nb_volume_spec *top, nb_blend_mode mode) {
     nb_content_type other = is_mask(base) ? top->content : is_mask(top) ? base->content : NB_HOLDS_DATA;
-    if (other == NB_HOLDS_COLOR || (other == NB_HOLDS_VECTOR && mode == NB_BLEND_MULTIPLY))
+    if (other == NB_HOLDS_COLOR || (other >= NB_HOLDS_VECTOR && mode == NB_BLEND_MULTIPLY))
         return other;
     return base->content == top->content ? base->content : NB_HOLDS_DATA;
 }

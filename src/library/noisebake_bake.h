@@ -132,7 +132,7 @@ typedef struct {
 NB_BAKE_API nb_volume_info nb_preset_info(const nb_preset *preset);
 
 /* What the numbers mean. A colour is sRGB in every format, as the preset spells it, and is not premultiplied. */
-typedef enum { NB_CONTENT_DATA, NB_CONTENT_COLOR, NB_CONTENT_NORMAL, NB_CONTENT_VECTOR } nb_content;
+typedef enum { NB_CONTENT_DATA, NB_CONTENT_COLOR, NB_CONTENT_NORMAL, NB_CONTENT_VECTOR, NB_CONTENT_FLOW } nb_content;
 
 NB_BAKE_API nb_content nb_preset_content(const nb_preset *preset);
 

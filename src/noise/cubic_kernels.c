@@ -17,16 +17,11 @@ typedef struct {
 /* So many vectors go up through z together, and share the work of stepping from slice to slice. */
 enum { GROUP = 4 };
 
-NB_INLINE nb_floats fade(nb_floats t) {
-    return t * t * t * (t * (t * 6.0f - 15.0f) + 10.0f);
-}
-
 NB_INLINE void find_corners(corners *c, const nb_grid_octave *octave, nb_row_part run, bool perlin) {
-    const nb_taps y[2] = {nb_taps_across(octave->y[0], run.y), nb_taps_across(octave->y[1], run.y)};
-    nb_floats fade_y = fade(y[0].distance);
     for (size_t i = 0, lane = run.lane; i < run.count; i += NB_LANES, lane += NB_LANES) {
         const nb_taps x[2] = {nb_taps_along(octave->x[0], run.x + i), nb_taps_along(octave->x[1], run.x + i)};
-        nb_floats fade_x = fade(x[0].distance);
+        const nb_taps y[2] = {nb_taps_across(octave->y[0], run, lane), nb_taps_across(octave->y[1], run, lane)};
+        nb_floats fade_x = nb_fades(x[0].distance), fade_y = nb_fades(y[0].distance);
         if (!perlin) {
             nb_store(c->fade_x + lane, fade_x);
             nb_store(c->fade_y + lane, fade_y);

@@ -34,12 +34,15 @@ static const noise_kind *kind_of(const nb_noise *noise) {
 struct nb_grid {
     nb_noise noise;
     nb_octave_kernel *kernel;
-    uint32_t width, height;
+    const nb_point_kernel_table *points;
+    uint32_t width, height; /* 0 without a size */
     float start[NB_BRICK_WIDTH]; /* the sum before the first octave */
     nb_grid_octave octaves[];    /* and after them their tables */
 };
 
 uint64_t nb_grid_memory(const nb_noise *noise, const uint32_t size[3]) {
+    if (!size)
+        return sizeof(nb_grid) + (uint64_t)noise->octaves * sizeof(nb_grid_octave);
     uint64_t taps = (uint64_t)kind_of(noise)->taps * (size[0] + NB_OVERRUN + size[1]) * sizeof(nb_tap);
     return sizeof(nb_grid) +
            (uint64_t)noise->octaves * (sizeof(nb_grid_octave) + taps + size[2] * sizeof(nb_slice_terms));
@@ -51,6 +54,10 @@ double nb_grid_work(const nb_noise *noise, const uint32_t size[3]) {
     for (int i = 0; i < noise->octaves; i++)
         work += costs[0] + costs[1] * NB_MIN(noise->lattices[i].cells[2] / size[2], 1);
     return noise->axes[2] ? work : copying + work / NB_MIN(size[2], NB_BRICK_DEPTH);
+}
+
+double nb_points_work(const nb_noise *noise) {
+    return noise->octaves * (noise->type == NB_NOISE_WORLEY ? 4 + kind_of(noise)->work[0] : 1.5);
 }
 
 static void *take(char **memory, size_t bytes) {
@@ -130,8 +137,10 @@ nb_grid *nb_grid_create(const nb_noise *noise, const uint32_t size[3], const nb_
         return NULL;
     memset(grid, 0, (size_t)nb_grid_memory(noise, size));
     grid->kernel = kind_of(noise)->kernels[host->isa];
-    grid->width = size[0];
-    grid->height = size[1];
+    static const nb_point_kernel_table *const point_kernels[NB_ISA_COUNT] = {NB_KERNEL_TABLE(nb_point_kernels)};
+    grid->points = point_kernels[host->isa];
+    grid->width = size ? size[0] : 0;
+    grid->height = size ? size[1] : 0;
     grid->noise = *noise;
 
     char *memory = (char *)(grid->octaves + noise->octaves);
@@ -140,15 +149,16 @@ nb_grid *nb_grid_create(const nb_noise *noise, const uint32_t size[3], const nb_
     for (int i = 0; i < noise->octaves; i++) {
         const nb_lattice *lattice = &noise->lattices[i];
         nb_grid_octave *octave = &grid->octaves[i];
-        *octave = (nb_grid_octave){.turned = lattice->turned,
-                                   .slices_per_cell = size[2] / NB_MAX(lattice->cells[2], 1),
-                                   .noise = &grid->noise};
+        *octave = (nb_grid_octave){.turned = lattice->turned, .noise = &grid->noise};
+        start -= 0.5 * fold * lattice->amplitude;
+        if (!size)
+            continue;
+        octave->slices_per_cell = size[2] / NB_MAX(lattice->cells[2], 1);
         fill_taps(octave->x, noise, lattice, 0, size[0], &memory);
         fill_taps(octave->y, noise, lattice, 1, size[1], &memory);
         octave->z = take(&memory, size[2] * sizeof *octave->z);
         for (uint32_t z = 0; z < size[2]; z++)
             octave->z[z] = slice_terms(noise, lattice, voxel_position(lattice, 2, z, size[2]));
-        start -= 0.5 * fold * lattice->amplitude;
     }
     for (int lane = 0; lane < NB_BRICK_WIDTH; lane++)
         grid->start[lane] = (float)start;
@@ -161,7 +171,7 @@ static size_t find_runs(const nb_grid *grid, const nb_brick *brick, nb_row_part 
     size_t count = 0;
     for (uint32_t lane = 0; lane < NB_BRICK_WIDTH; x = 0, y++) {
         runs[count] =
-            (nb_row_part){lane, NB_MIN(NB_BRICK_WIDTH - lane, grid->width - x), x, NB_MIN(y, grid->height - 1)};
+            (nb_row_part){lane, NB_MIN(NB_BRICK_WIDTH - lane, grid->width - x), x, NB_MIN(y, grid->height - 1), false};
         lane += runs[count++].count;
     }
     return count;
@@ -176,4 +186,39 @@ void nb_grid_fill(const nb_grid *grid, const nb_brick *brick, float *values) {
         grid->kernel(&grid->octaves[i], &pass);
     for (size_t slice = pass.depth; slice < brick->depth; slice++)
         memcpy(values + slice * NB_BRICK_WIDTH, values, NB_BRICK_WIDTH * sizeof *values);
+}
+
+/* The grid's own kernels run on tables that hold a tap for each lane. */
+static void fill_columns(const nb_grid *grid, const nb_brick *brick, const float *const points[2], float *values) {
+    const nb_row_part run = {.count = NB_BRICK_WIDTH, .is_scattered = true};
+    nb_octave_pass pass = {&run, 1, brick->z, grid->noise.axes[2] ? brick->depth : 1, grid->start, values, 0};
+    _Alignas(64) float distances[2][NB_MOST_TAPS][NB_BRICK_WIDTH];
+    _Alignas(64) uint32_t keys[2][NB_MOST_TAPS][NB_BRICK_WIDTH];
+    for (int i = 0; i < grid->noise.octaves; i++, pass.from = values, pass.from_stride = NB_BRICK_WIDTH) {
+        nb_grid_octave octave = grid->octaves[i];
+        int taps = grid->noise.type == NB_NOISE_SIMPLEX ? 2 * nb_simplex_form_of(octave.turned)->kinds : kind_of(&grid->noise)->taps;
+        for (int axis = 0; axis < 2; axis++) {
+            nb_tap_table *tables = axis == 0 ? octave.x : octave.y;
+            for (int n = 0; n < taps; n++)
+                tables[n] = (nb_tap_table){distances[axis][n], keys[axis][n]};
+            grid->points->find_taps(&grid->noise, &grid->noise.lattices[i], axis, points[axis], taps, tables);
+        }
+        grid->kernel(&octave, &pass);
+    }
+    for (size_t slice = pass.depth; slice < brick->depth; slice++)
+        memcpy(values + slice * NB_BRICK_WIDTH, values, NB_BRICK_WIDTH * sizeof *values);
+}
+
+void nb_grid_fill_at(const nb_grid *grid, const nb_brick *brick, const float *const points[3], float *values) {
+    _Alignas(64) float rows[3][NB_BRICK_WIDTH] = {0};
+    const float *const own[3] = {rows[0], rows[1], rows[2]};
+    for (size_t at = 0; at < (grid->width ? 1 : (size_t)brick->depth * NB_BRICK_WIDTH); at += NB_BRICK_WIDTH) {
+        for (int axis = 0; axis < 3; axis++)
+            if (points[axis])
+                memcpy(rows[axis], points[axis] + at, sizeof rows[axis]);
+        if (grid->width)
+            fill_columns(grid, brick, own, values);
+        else
+            grid->points->fill_row(&grid->noise, own, grid->start, values + at);
+    }
 }

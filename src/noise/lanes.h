@@ -19,19 +19,28 @@ NB_INLINE nb_taps nb_taps_along(nb_tap_table table, size_t x) {
     return (nb_taps){nb_load(table.distance + x), nb_load_words(table.key + x)};
 }
 
-NB_INLINE nb_taps nb_taps_across(nb_tap_table table, size_t y) {
-    return (nb_taps){nb_splat(table.distance[y]), nb_splat_word(table.key[y])};
+NB_INLINE nb_taps nb_taps_across(nb_tap_table table, nb_row_part run, size_t lane) {
+    return run.is_scattered ? nb_taps_along(table, lane) : (nb_taps){nb_splat(table.distance[run.y]), nb_splat_word(table.key[run.y])};
+}
+
+NB_INLINE nb_floats nb_fades(nb_floats t) {
+    return t * t * t * (t * (t * 6.0f - 15.0f) + 10.0f);
 }
 
 NB_INLINE nb_floats nb_vertex_numbers(nb_words key, uint32_t times) {
     return nb_to_floats((nb_ints)(key * times));
 }
 
+/* As nb_mix(). */
+NB_INLINE nb_words nb_mix_words(nb_words h) {
+    h = (h ^ h >> 16) * NB_MIX_FIRST;
+    h = (h ^ h >> 15) * NB_MIX_SECOND;
+    return h ^ h >> 16;
+}
+
 /* As nb_cell_value(). */
 NB_INLINE nb_floats nb_cell_values(nb_words key) {
-    nb_words h = (key ^ key >> 16) * NB_MIX_FIRST;
-    h = (h ^ h >> 15) * NB_MIX_SECOND;
-    return nb_to_floats((nb_ints)(h ^ h >> 16)) * NB_UNIT;
+    return nb_to_floats((nb_ints)nb_mix_words(key)) * NB_UNIT;
 }
 
 /* One tap for each lane of a brick. */
@@ -43,9 +52,8 @@ typedef struct {
 NB_INLINE void nb_spread_taps(nb_lane_taps *x, nb_lane_taps *y, const nb_grid_octave *octave,
                               const nb_octave_pass *pass, int tap) {
     for (const nb_row_part *run = pass->runs; run < pass->runs + pass->run_count; run++) {
-        nb_taps across = nb_taps_across(octave->y[tap], run->y);
         for (size_t i = 0, lane = run->lane; i < run->count; i += NB_LANES, lane += NB_LANES) {
-            nb_taps along = nb_taps_along(octave->x[tap], run->x + i);
+            nb_taps along = nb_taps_along(octave->x[tap], run->x + i), across = nb_taps_across(octave->y[tap], *run, lane);
             nb_store(x->distance + lane, along.distance);
             nb_store(y->distance + lane, across.distance);
             nb_store_words(x->key + lane, along.key);

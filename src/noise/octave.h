@@ -38,6 +38,7 @@ typedef struct {
 /* The part of a brick that lies in one row. */
 typedef struct {
     uint32_t lane, count, x, y;
+    bool is_scattered; /* then it is no row, and y has a tap for each lane, as x does */
 } nb_row_part;
 
 /* A kernel writes to = from + octave. `from_stride` is 0 where all slices start from the same values. */
@@ -54,5 +55,14 @@ typedef void nb_octave_kernel(const nb_grid_octave *octave, const nb_octave_pass
 
 nb_octave_kernel NB_EACH_KERNEL(nb_value_kernel), NB_EACH_KERNEL(nb_simplex_kernel), NB_EACH_KERNEL(nb_perlin_kernel),
     NB_EACH_KERNEL(nb_worley_kernel), NB_EACH_KERNEL(nb_wide_worley_kernel), NB_EACH_KERNEL(nb_white_kernel);
+
+/* Noise at any points, a row of a brick at a time. */
+typedef struct {
+    void (*find_taps)(const nb_noise *noise, const nb_lattice *lattice, int axis, const float *points, int count,
+                      const nb_tap_table *tables);
+    void (*fill_row)(const nb_noise *noise, const float *const points[3], const float *start, float *values);
+} nb_point_kernel_table;
+
+extern const nb_point_kernel_table NB_EACH_KERNEL(nb_point_kernels);
 
 #endif

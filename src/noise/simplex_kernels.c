@@ -19,10 +19,11 @@ typedef struct {
 } plane;
 
 NB_INLINE void find_nearest(nearest *n, const nb_grid_octave *octave, int kind, nb_row_part run) {
-    nb_taps even_y = nb_taps_across(octave->y[2 * kind], run.y), odd_y = nb_taps_across(octave->y[2 * kind + 1], run.y);
     nb_tap_table even_table = octave->x[2 * kind], odd_table = octave->x[2 * kind + 1];
     for (size_t i = 0, lane = run.lane; i < run.count; i += NB_LANES, lane += NB_LANES) {
         nb_taps even_x = nb_taps_along(even_table, run.x + i), odd_x = nb_taps_along(odd_table, run.x + i);
+        nb_taps even_y = nb_taps_across(octave->y[2 * kind], run, lane);
+        nb_taps odd_y = nb_taps_across(octave->y[2 * kind + 1], run, lane);
         nb_floats even = even_x.distance * even_x.distance + even_y.distance * even_y.distance;
         nb_floats odd = odd_x.distance * odd_x.distance + odd_y.distance * odd_y.distance;
         nb_ints take_odd = odd < even;

@@ -53,6 +53,12 @@ static nb_op *lower(const nb_site *site) {
     return op->clips_on_purpose || !own.clamps ? nb_bounded(op, -FLT_MAX, FLT_MAX) : op;
 }
 
+nb_op *nb_add_blend(const nb_site *site, nb_blend_mode mode, nb_op *base, nb_op *top, nb_op *opacity) {
+    settings own = {mode, 1, true};
+    nb_op *op = NB_ADD_OP(site, &nb_op_blend, own, base, top, opacity);
+    return mode == NB_BLEND_ADD || mode == NB_BLEND_SUBTRACT ? nb_bounded(op, -FLT_MAX, FLT_MAX) : op;
+}
+
 static void fill(const nb_op *op, const nb_work *work, const float *const inputs[], float *values) {
     const settings *own = op->settings;
     work->rows->blend(own->mode, own->clamps, inputs[BASE], inputs[TOP], inputs[OPACITY], own->opacity, work->count,

@@ -11,6 +11,8 @@ typedef struct {
 } settings;
 
 static nb_op *lower(const nb_site *site) {
+    if (site->at[0])
+        return nb_sample_grid(site);
     settings own = {.seed = nb_seed_at(site), .size = {1, 1, 1}};
     for (uint32_t axis = 0, used = 0, stride = 1; axis < 3; axis++) {
         if (((const nb_noise_def *)site->node->settings)->axes[axis]) {

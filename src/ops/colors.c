@@ -2,24 +2,35 @@
 #include "ops/colors.h"
 
 #include "ops/operations.h"
+#include "volume/recode.h"
 
 static nb_ramp_function *const kernels[NB_ISA_COUNT] = {NB_KERNEL_TABLE(nb_ramp_kernel)};
 
 static const nb_key keys[] = {
     {"colors", NB_IN_VOLUME, NB_VALUE_COLORS, 0, "Colours", "A ramp that turns the grey into colours, with alpha.",
      .example = "[[0, \"#060c18\"], [0.7, \"#3aa6ff\"], [1, \"#ffffff\"]]", .range = NB_FROM_TO(0, 1)},
+    {"intensity", NB_IN_VOLUME, NB_VALUE_FIELD, NB_INTENSITY_OPERAND, "Intensity",
+     "Multiplies the light. Above 1 it glows, in a float texture.", .example = "4", .range = NB_NOT_NEGATIVE,
+     .slider = NB_LINEAR(0, 16), .is_unclamped = true, .needs = "colors"},
     {0},
 };
 
 static bool settle(nb_node *node, nb_volume_spec *volume, nb_problem *problem) {
-    (void)node, (void)problem;
+    (void)problem;
+    if (node->operands[NB_INTENSITY_OPERAND].field && volume->format.channels == 0)
+        volume->format = nb_voxel_format_for(NB_FLOAT16, 4);
     volume->channels = 4;
     volume->content = NB_HOLDS_COLOR;
     return true;
 }
 
 static nb_op *lower(const nb_site *site) {
-    return NB_ADD_NODE(site, site->graph->fields[0] = nb_lower_operand(site, 0, 0));
+    const float brightest = 65504; /* that a half can hold */
+    nb_op *field = site->graph->fields[0] = nb_lower_operand(site, 0, 0);
+    nb_term light = NB_MATH(site, CLAMP, nb_operand_term(site, NB_INTENSITY_OPERAND, 1), NB_NUMBER(0), NB_NUMBER(brightest));
+    nb_op *intensity = light.op || light.number != 1 ? nb_op_of(site, light) : NULL;
+    nb_op *op = NB_ADD_NODE(site, field, intensity, NULL, nb_lower_alpha(site));
+    return nb_bounded(op, 0, light.op || light.number > 1 ? brightest : 1);
 }
 
 static size_t segment_count(const nb_color_stops *colors) {
@@ -61,6 +72,20 @@ static bool prepare(nb_op *op, nb_reduction *reduction, nb_error *error) {
     return true;
 }
 
+static void multiply(nb_isa isa, float *values, const float *factors, size_t count) {
+    nb_math_kernel_for(isa)(NB_MULTIPLY, (const float *const[3]){values, factors}, (const float[3]){0}, count, values);
+}
+
+static void brighten(nb_isa isa, float *values, const float *intensity, size_t count) {
+    const nb_volume_spec srgb = {.channels = 3, .content = NB_HOLDS_COLOR};
+    const nb_volume_spec light = {.channels = 3, .content = NB_HOLDS_COLOR, .is_decoded = true};
+    float *const planes[] = {values, values + NB_BRICK_FLOATS, values + 2 * NB_BRICK_FLOATS};
+    nb_recode(isa, &srgb, &light, (const float *const *)planes, count, planes);
+    for (size_t channel = 0; channel < 3; channel++)
+        multiply(isa, planes[channel], intensity, count);
+    nb_recode(isa, &light, &srgb, (const float *const *)planes, count, planes);
+}
+
 static void fill(const nb_op *op, const nb_work *work, const float *const inputs[], float *values) {
     const float *bounds = op->inputs[0]->bounds;
     /* Values beyond the ramp's ends are counted, for the warning. */
@@ -70,6 +95,10 @@ static void fill(const nb_op *op, const nb_work *work, const float *const inputs
         work->rows->measure_clamping(inputs[0] + at, work->brick.count, work->statistics, clamped);
     }
     kernels[op->graph->host->isa](op->state, inputs[0], work->count, values);
+    if (inputs[NB_INTENSITY_OPERAND])
+        brighten(op->graph->host->isa, values, inputs[NB_INTENSITY_OPERAND], work->count);
+    if (inputs[NB_ALPHA_OPERAND])
+        multiply(op->graph->host->isa, values + 3 * NB_BRICK_FLOATS, inputs[NB_ALPHA_OPERAND], work->count);
 }
 
 const nb_op_type nb_op_colors = {"colors",

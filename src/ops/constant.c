@@ -7,10 +7,15 @@ bool nb_is_constant(const nb_field *field, double *number) {
     return is_constant;
 }
 
+nb_op *nb_add_constant(const nb_site *site, float value) {
+    nb_op *op = NB_ADD_OP(site, &nb_op_constant, value, NULL);
+    op->axes = 0;
+    return nb_bounded(op, NB_MIN(value, 0), NB_MAX(value, 1));
+}
+
 static nb_op *lower(const nb_site *site) {
     double number = *(const double *)site->node->settings;
-    float value = number > 0 ? (float)NB_MIN(number, 1) : 0;
-    return NB_ADD_OP(site, &nb_op_constant, value, NULL);
+    return nb_add_constant(site, number > 0 ? (float)NB_MIN(number, 1) : 0);
 }
 
 /* No work means that each reader may fill it for itself. */

@@ -8,6 +8,10 @@ static const nb_key keys[] = {
     {0},
 };
 
+static nb_op *lower(const nb_site *site) {
+    return site->at[0] ? nb_apply_measure(site) : NB_ADD_NODE(site, nb_lower_input(site));
+}
+
 static nb_op_cost cost(const nb_op *op) {
     return (nb_op_cost){.work = 2, .memory = nb_histogram_memory(op->graph->host), .reductions = 2};
 }
@@ -38,4 +42,4 @@ static void destroy(nb_op *op) {
 }
 
 const nb_op_type nb_op_equalize = {"equalize",   NB_WHOLE_FIELD,     keys,         sizeof(bool),
-                                   .cost = cost, .prepare = prepare, .fill = fill, .destroy = destroy};
+                                   .lower = lower, .cost = cost, .prepare = prepare, .fill = fill, .destroy = destroy};

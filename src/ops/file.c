@@ -28,7 +28,7 @@ static const nb_key keys[] = {
 static nb_op *lower(const nb_site *site) {
     if (((const nb_file_def *)site->node->settings)->input == SIZE_MAX)
         return nb_lower_fail(site, NB_USAGE, "this field reads a file that the preset itself does not");
-    return nb_bounded(NB_ADD_NODE(site, NULL), -FLT_MAX, FLT_MAX);
+    return site->at[0] ? nb_sample_grid(site) : nb_bounded(NB_ADD_NODE(site, NULL), -FLT_MAX, FLT_MAX);
 }
 
 static nb_op_cost cost(const nb_op *op) {
@@ -101,7 +101,7 @@ static void check_volume(const nb_instance *instance, nb_diagnostics *list) {
 }
 
 static const char *seam_cause(const nb_instance *instance, int axis) {
-    return nb_file_wraps(instance->op, axis)
+    return instance->site.at[0] || nb_file_wraps(instance->op, axis)
                ? NULL
                : "the file must tile, and have the scale \"fit\" or one that repeats it a whole number of times";
 }

@@ -84,12 +84,31 @@ static nb_op *add_move(const nb_site *site, int axis, const nb_domain *from, nb_
         return input;
     nb_op *op = NB_ADD_OP(site, &nb_op_move, own, input);
     op->hides_border[axis] = op->tile[axis];
+    op->axes |= own.speed != 0 ? NB_ALONG_Z : 0;
     return nb_bounded(op, input->bounds[0], input->bounds[1]);
+}
+
+static __attribute__((noinline)) nb_points moved_points(const nb_site *site) {
+    const motion *given = site->node->settings;
+    nb_points points = nb_points_of(site);
+    for (int axis = 0; axis < 3; axis++) {
+        nb_term shift = NB_NUMBER(given->offset[axis]);
+        if (given->scroll[axis] != 0) /* by the field's own z, so that a scattered copy scrolls in its own time */
+            shift = NB_MATH(site, ADD, NB_MATH(site, MULTIPLY, NB_OP(site->at[2]), NB_NUMBER(given->scroll[axis])),
+                            NB_NUMBER(given->offset[axis] - given->scroll[axis] * 0.5 / nb_volume_sides(site->graph)[2]));
+        if (shift.op || shift.number != 0)
+            points.along[axis] = nb_wrapped(site, axis, NB_MATH(site, SUBTRACT, points.along[axis], shift));
+    }
+    return points;
 }
 
 /* Even a field that does not move itself has to be brought from its own domain to the one that is asked for. */
 static nb_op *lower(const nb_site *site) {
     static const int order[] = {2, 0, 1};
+    if (site->at[0]) {
+        nb_points points = moved_points(site);
+        return nb_lower_input_at(site, &points);
+    }
     nb_site at = *site;
     nb_domain domains[3];
     for (int i = 2; i >= 0; i--) {

@@ -135,6 +135,8 @@ static bool settle(nb_node *node, nb_volume_spec *volume, nb_problem *problem) {
 static nb_op *lower(const nb_site *site) {
     nb_noise_def def;
     memcpy(&def, site->node->settings, sizeof def);
+    if (site->at[0] && def.type == NB_NOISE_WHITE)
+        return nb_sample_grid(site);
     def.seed = nb_seed_at(site);
     memcpy(def.tile, site->domain.tile, sizeof def.tile);
     for (int axis = 0; def.type == NB_NOISE_WHITE && axis < 3; axis++) { /* one octave, with a cell for each voxel */
@@ -150,7 +152,32 @@ static nb_op *lower(const nb_site *site) {
             def.list[i].amplitude /= largest;
         def.amplitude = 1;
     }
-    return nb_bounded(NB_ADD_OP(site, &nb_op_noise, def, NULL), -FLT_MAX, FLT_MAX);
+    nb_op *at[NB_MAX_INPUTS] = {0};
+    for (int axis = 0; axis < 3; axis++)
+        at[axis] = def.axes[axis] ? site->at[axis] : NULL;
+    nb_op *op = nb_add_op(site, &nb_op_noise, &def, sizeof def, at);
+    op->axes = site->at[0] ? op->axes | NB_ALONG_XY : nb_axes_of(def.axes);
+    return nb_bounded(op, -FLT_MAX, FLT_MAX);
+}
+
+static bool is_at_points(const nb_op *op) {
+    return op->inputs[0] || op->inputs[1] || op->inputs[2];
+}
+
+/* Whether the points stand in straight columns, with their z rising evenly. If so, it cuts the lattices to that z. */
+static bool fit_to_columns(const nb_op *op, nb_noise *noise) {
+    double slope = 1, start = 0;
+    for (int axis = 0; axis < 2; axis++)
+        if (op->inputs[axis] && op->inputs[axis]->axes & NB_ALONG_Z)
+            return false;
+    if (op->inputs[2] && !(nb_is_linear_in_z(op->inputs[2], &slope, &start) && slope > 0 && slope <= 4 && start >= 0 && start <= 4))
+        return false;
+    for (nb_lattice *lattice = noise->lattices; lattice < noise->lattices + noise->octaves; lattice++) {
+        lattice->offset[2] += lattice->boxes[2] * start;
+        lattice->boxes[2] *= slope;
+        lattice->cells[2] *= slope;
+    }
+    return true;
 }
 
 /* A grid spans its lattice once, so the lattice is cut to the domain. */
@@ -170,18 +197,23 @@ static nb_noise noise_of_domain(const nb_op *op) {
 
 static nb_op_cost cost(const nb_op *op) {
     nb_noise noise = nb_noise_make(op->settings);
+    if (is_at_points(op) && !fit_to_columns(op, &noise))
+        return (nb_op_cost){.work = nb_points_work(&noise), .memory = nb_grid_memory(&noise, NULL)};
     return (nb_op_cost){.work = nb_grid_work(&noise, op->size.side), .memory = nb_grid_memory(&noise, op->size.side)};
 }
 
 static bool prepare(nb_op *op, nb_reduction *reduction, nb_error *error) {
     (void)reduction;
-    nb_noise noise = noise_of_domain(op);
-    return (op->state = nb_grid_create(&noise, op->size.side, op->graph->host, error)) != NULL;
+    nb_noise noise = is_at_points(op) ? nb_noise_make(op->settings) : noise_of_domain(op);
+    bool has_columns = !is_at_points(op) || fit_to_columns(op, &noise);
+    return (op->state = nb_grid_create(&noise, has_columns ? op->size.side : NULL, op->graph->host, error)) != NULL;
 }
 
 static void fill(const nb_op *op, const nb_work *work, const float *const inputs[], float *values) {
-    (void)inputs;
-    nb_grid_fill(op->state, &work->brick, values);
+    if (is_at_points(op))
+        nb_grid_fill_at(op->state, &work->brick, inputs, values);
+    else
+        nb_grid_fill(op->state, &work->brick, values);
 }
 
 /* Gives its error bound. The last block along an axis may reach past the domain. */
@@ -199,7 +231,7 @@ static double noise_of_blocks(const nb_op *op, const uint32_t step[3], nb_noise 
 
 static double error_bound(const nb_op *op, const nb_blocks *blocks) {
     nb_noise noise;
-    return noise_of_blocks(op, blocks->step, &noise);
+    return is_at_points(op) ? HUGE_VAL : noise_of_blocks(op, blocks->step, &noise);
 }
 
 static bool coarsen(nb_op *copy, const nb_op *op, const nb_blocks *blocks, nb_error *error) {
@@ -213,7 +245,8 @@ bool nb_recipe_each_noise(const nb_recipe *recipe, nb_noise_visitor *visit, void
     nb_error error;
     bool lowered = nb_lower(&graph, recipe, NULL, NULL, &error);
     for (const nb_instance *instance = graph.instances; lowered && instance; instance = instance->next) {
-        if (instance->is_first_of_node && instance->site.node->type == &nb_op_noise) {
+        if (instance->is_first_of_node && instance->site.node->type == &nb_op_noise &&
+            instance->op->type == &nb_op_noise) {
             nb_noise noise = nb_noise_make(instance->op->settings);
             visit(context, instance->site.field, &noise);
         }
@@ -248,7 +281,7 @@ static void check_aliasing(const nb_op *op, nb_place place, nb_diagnostics *list
 /* An axis of one voxel shows no spacing and no aliasing. */
 static void check_settings(const nb_instance *instance, nb_diagnostics *list) {
     const nb_noise_def *def = instance->op->settings;
-    if (def->type == NB_NOISE_WHITE)
+    if (instance->op->type != &nb_op_noise || def->type == NB_NOISE_WHITE)
         return;
     check_aliasing(instance->op, instance->site.field->place, list);
     nb_noise noise = nb_noise_make(def);

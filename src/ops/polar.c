@@ -8,7 +8,19 @@ static const nb_key keys[] = {
     {0},
 };
 
+static nb_op *lower_at_points(const nb_site *site) {
+    nb_points points = nb_points_of(site);
+    nb_term right = NB_MATH(site, SUBTRACT, points.along[0], NB_NUMBER(0.5));
+    nb_term up = NB_MATH(site, SUBTRACT, NB_NUMBER(0.5), points.along[1]);
+    points.along[0] = NB_MATH(site, FRACT, NB_MATH(site, DIVIDE, NB_MATH(site, ATAN, right, up), NB_NUMBER(NB_TURN)));
+    nb_term distance = NB_MATH(site, MULTIPLY, NB_MATH(site, LENGTH, right, up), NB_NUMBER(2));
+    points.along[1] = NB_MATH(site, MIN, distance, NB_NUMBER(1 - 0.5 / nb_volume_sides(site->graph)[1]));
+    return nb_lower_input_at(site, &points);
+}
+
 static nb_op *lower(const nb_site *site) {
+    if (site->at[0])
+        return lower_at_points(site);
     nb_site flat = *site;
     flat.domain.size = site->graph->recipe->info.size;
     flat.domain.origin[0] = flat.domain.origin[1] = 0;

@@ -9,8 +9,9 @@ static const nb_key keys[] = {
 
 /* Ranks are the same with and without it. */
 static nb_op *lower(const nb_site *site) {
-    nb_op *input = nb_lower_input(site);
-    return nb_field_has(site->field, &nb_op_equalize) ? input : NB_ADD_NODE(site, input);
+    if (nb_field_has(site->field, &nb_op_equalize))
+        return nb_lower_input(site);
+    return site->at[0] ? nb_apply_measure(site) : NB_ADD_NODE(site, nb_lower_input(site));
 }
 
 static nb_op_cost cost(const nb_op *op) {

@@ -1,12 +1,22 @@
 #include "ops/rows.h"
 
-#include "base/simd.h"
-
-enum { ROW_VECTORS = NB_BRICK_WIDTH / NB_LANES };
+#include "ops/series.h"
 
 static void fill(float *values, size_t count, float value) {
     for (size_t i = 0; i < count; i += NB_LANES)
         nb_store(values + i, nb_splat(value));
+}
+
+static void repeat(float *values, size_t count) {
+    for (size_t lane = 0; lane < NB_BRICK_WIDTH; lane += 4 * NB_LANES) {
+        nb_floats v[4];
+        memcpy(v, values + lane, sizeof v);
+        for (size_t i = NB_BRICK_WIDTH + lane; i < count; i += NB_BRICK_WIDTH) {
+            NB_UNROLL
+            for (size_t n = 0; n < 4; n++)
+                nb_store(values + i + n * NB_LANES, v[n]);
+        }
+    }
 }
 
 NB_INLINE void measure_and_clamp(const float *values, size_t count, nb_statistics *statistics, float *to, bool clamps) {
@@ -97,51 +107,11 @@ static void range(const float *from, size_t count, float low, float high, float 
         nb_store(to + i, mix(nb_splat(low), nb_splat(high), nb_load(from + i)));
 }
 
-/* These two stand in for libm, whose results differ between platforms. Both are series, good to a float's last places.
- * Each takes a row through several loops, because one would be a chain of steps too long for the CPU to overlap with
- * the next. */
-NB_INLINE void logarithms2(const float *from, float factor, nb_floats to[ROW_VECTORS]) {
-    const int32_t root_of_half = 0x3f3504f3;
-    nb_floats ratios[ROW_VECTORS];
-    for (size_t i = 0; i < ROW_VECTORS; i++) {
-        nb_floats v = nb_load(from + i * NB_LANES);
-        nb_ints bits = (nb_ints)(v * 0x1p24f); /* no longer subnormal */
-        nb_ints exponent = (bits - root_of_half) >> 23;
-        nb_floats mantissa = (nb_floats)((nb_words)bits - ((nb_words)exponent << 23));
-        ratios[i] = (mantissa - 1.0f) / (mantissa + 1.0f);
-        to[i] = nb_select(v > 0.0f, nb_to_floats(exponent - 24), nb_splat(-__builtin_inff()));
-    }
-    for (size_t i = 0; i < ROW_VECTORS; i++) {
-        nb_floats s = ratios[i], q = s * s;
-        nb_floats series = 1.0f + q * (1.0f / 3 + q * (1.0f / 5 + q * (1.0f / 7 + q * (1.0f / 9))));
-        to[i] = (to[i] + s * series * 2.88539008f) * factor; /* 2 / ln 2 */
-    }
-}
-
-/* Of numbers that are not positive. What would be subnormal is 0, and so is the result for a NaN. */
-NB_INLINE void exponentials2(const nb_floats from[ROW_VECTORS], float *to) {
-    nb_floats rests[ROW_VECTORS], scales[ROW_VECTORS], tails[ROW_VECTORS];
-    for (size_t i = 0; i < ROW_VECTORS; i++) {
-        nb_floats bounded = nb_max(from[i], nb_splat(-126));
-        nb_ints whole = nb_to_ints(bounded - 0.5f);
-        rests[i] = (bounded - nb_to_floats(whole)) * 0.693147181f; /* ln 2 */
-        scales[i] = (nb_floats)((nb_words)(whole + 127) << 23 & (nb_words)(from[i] >= -126.0f));
-    }
-    for (size_t i = 0; i < ROW_VECTORS; i++) {
-        nb_floats x = rests[i];
-        tails[i] = x * (1.0f / 24 + x * (1.0f / 120 + x * (1.0f / 720 + x * (1.0f / 5040))));
-    }
-    for (size_t i = 0; i < ROW_VECTORS; i++) {
-        nb_floats x = rests[i], series = 1.0f + x * (1.0f + x * (1.0f / 2 + x * (1.0f / 6 + tails[i])));
-        nb_store(to + i * NB_LANES, series * scales[i]);
-    }
-}
-
 static void power(const float *from, size_t count, float exponent, float *to) {
     for (size_t i = 0; i < count; i += NB_BRICK_WIDTH) {
-        nb_floats logarithms[ROW_VECTORS];
-        logarithms2(from + i, exponent, logarithms);
-        exponentials2(logarithms, to + i);
+        nb_floats logarithms[NB_ROW_VECTORS];
+        nb_logarithms2(from + i, exponent, logarithms);
+        nb_exponentials2(logarithms, to + i);
     }
 }
 
@@ -318,5 +288,5 @@ static void put(const float *values, const nb_brick *brick, float *const *slices
 }
 
 const nb_row_kernel_table NB_KERNEL(nb_row_kernels) = {
-    fill,  measure, measure_clamping, stretch, remap,           clamp,  range, power, blend, shape, lerp,
+    fill, repeat, measure, measure_clamping, stretch, remap,           clamp,  range, power, blend, shape, lerp,
     curve, wave,    normalize,        spread,  add_differences, divide, bin,   put};

@@ -36,6 +36,7 @@ typedef struct {
 
 typedef struct nb_row_kernel_table {
     void (*fill)(float *values, size_t count, float value);
+    void (*repeat)(float *values, size_t count); /* the first row */
     /* Adds any number of values to the span and count of the statistics. The second also clamps them, and counts those
      * clipped. */
     void (*measure)(const float *values, size_t count, nb_statistics *statistics);

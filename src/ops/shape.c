@@ -31,6 +31,33 @@ static const nb_key keys[] = {
     {0},
 };
 
+/* The same as term(), for a point. */
+static nb_term term_at(const nb_site *site, int axis) {
+    const settings *shape = site->node->settings;
+    double side = nb_volume_sides(site->graph)[axis], stretch = side / NB_MAX(side - 1, 1), start = 0.5 - 0.5 * stretch;
+    bool is_ramp = shape->kind == NB_SHAPE_RAMP;
+    nb_term from_center = NB_MATH(site, SUBTRACT, NB_OP(site->at[axis]), NB_NUMBER(((is_ramp ? 0 : shape->center[axis]) - start) / stretch));
+    return NB_MATH(site, MULTIPLY, from_center, NB_NUMBER(stretch / (is_ramp ? 1 : NB_MIN(NB_MAX(shape->radius[axis], 1e-9), 1e9))));
+}
+
+static nb_op *lower(const nb_site *site) {
+    const settings *shape = site->node->settings;
+    if (!site->at[0]) {
+        nb_op *op = NB_ADD_NODE(site, NULL);
+        op->axes = nb_axes_of(shape->axes);
+        return op;
+    }
+    nb_term terms[3] = {0}, value = NB_NUMBER(0);
+    for (int axis = 0; axis < 3; axis++) {
+        terms[axis] = shape->axes[axis] ? term_at(site, axis) : terms[axis];
+        if (shape->axes[axis] && shape->kind != NB_SHAPE_SPHERE)
+            value = shape->kind == NB_SHAPE_RAMP ? terms[axis] : NB_MATH(site, MAX, value, NB_MATH(site, ABS, terms[axis]));
+    }
+    value = shape->kind == NB_SHAPE_SPHERE ? nb_math(site, NB_LENGTH, terms) : value;
+    value = shape->kind == NB_SHAPE_RAMP ? value : NB_MATH(site, SUBTRACT, NB_NUMBER(1), value);
+    return nb_bounded(nb_op_of(site, NB_MATH(site, CLAMP, value, NB_NUMBER(0), NB_NUMBER(1))), 0, 1);
+}
+
 /* What one axis adds: a ramp's height, a box's distance from the centre in radii, or a sphere's squared. An axis of one
  * voxel lies in the middle, so that a flat volume cuts through a shape. */
 static float term(const nb_op *op, int axis, uint32_t index) {
@@ -78,7 +105,7 @@ const nb_op_type nb_op_shape = {"shape",
                                 NB_POINTWISE,
                                 keys,
                                 sizeof(settings),
-                                .fill = fill,
+                                .lower = lower, .fill = fill,
                                 .is_pattern = true,
                                 .seam_cause = seam_cause,
                                 .flat_advice = flat_advice};

@@ -10,7 +10,7 @@ static const float DERIVATIVE_SCALE = 1.0f / NB_MAX_SIDE;
 enum { CURL_SEED = 0x6375726c };
 
 typedef struct {
-    enum { GRADIENT, CURL, NORMAL } kind;
+    enum { GRADIENT, CURL, NORMAL, FLOW } kind;
     enum { UP, DOWN } green;
     double strength;
 } settings;
@@ -19,6 +19,7 @@ static const nb_choice kinds[] = {
     {"curl", CURL, "a swirling flow with no sources or sinks"},
     {"gradient", GRADIENT, "the direction in which the field rises"},
     {"normal", NORMAL, "a tangent-space normal map of each slice, with the field as height"},
+    {"flow", FLOW, "a flow map of each slice, which runs along the field's contours"},
     {0},
 };
 
@@ -35,15 +36,15 @@ static const nb_key keys[] = {
      "How steep a normal map is: the height of white, in widths.", .fallback = "0.05", .range = NB_NOT_NEGATIVE,
      .slider = NB_LINEAR(0, 0.3), .needs = "vector=normal"},
     {"green", NB_IN_VOLUME, NB_VALUE_CHOICE, offsetof(settings, green), "Green", "Where the green channel points.",
-     .fallback = "up", .choices = greens, .needs = "vector=normal"},
+     .fallback = "up", .choices = greens, .needs = "vector=normal|vector=flow"},
     {0},
 };
 
 static bool settle(nb_node *node, nb_volume_spec *volume, nb_problem *problem) {
     (void)problem;
     const settings *own = node->settings;
-    volume->channels = 3;
-    volume->content = own->kind == NORMAL ? NB_HOLDS_NORMAL : NB_HOLDS_VECTOR;
+    volume->channels = node->operands[NB_ALPHA_OPERAND].field ? 4 : own->kind == FLOW ? 2 : 3;
+    volume->content = own->kind == NORMAL ? NB_HOLDS_NORMAL : own->kind == FLOW ? NB_HOLDS_FLOW : NB_HOLDS_VECTOR;
     node->operands[0].seed = own->kind == CURL ? CURL_SEED : 0;
     return true;
 }
@@ -53,7 +54,8 @@ static nb_op *lower(const nb_site *site) {
     int count = site->node->operands[0].seed ? 3 : 1;
     for (int i = 0; i < count; i++)
         fields[i] = nb_lower_operand(site, 0, (uint32_t)i);
-    nb_op *op = NB_ADD_NODE(site, fields[0], fields[1], fields[2]);
+    nb_op *x = fields[0], *y = fields[1], *z = fields[2];
+    nb_op *op = NB_ADD_NODE(site, x, y, z, nb_lower_alpha(site));
     op->sampled_inputs = count;
     return nb_bounded(op, -1, 1);
 }
@@ -104,14 +106,18 @@ static void add_derivative(const nb_op *op, const nb_work *work, int input, int 
     }
 }
 
-/* Fills the components of a gradient or a curl as they are before the last division, and measures them. */
+/* Fills the components of a gradient, a curl or a flow as they are before the last division, and measures them. */
 static void differentiate(const nb_op *op, const nb_work *work, const float *const inputs[], float *values) {
     (void)inputs;
-    bool is_curl = ((const settings *)op->settings)->kind == CURL;
+    const settings *own = op->settings;
+    bool is_curl = own->kind == CURL;
     for (int axis = 0; axis < 3; axis++, values += NB_BRICK_FLOATS) {
         int next = (axis + 1) % 3, last = (axis + 2) % 3;
         memset(values, 0, work->count * sizeof *values);
-        add_derivative(op, work, is_curl ? last : 0, is_curl ? next : axis, 1, values);
+        if (own->kind != FLOW)
+            add_derivative(op, work, is_curl ? last : 0, is_curl ? next : axis, 1, values);
+        else if (axis < 2)
+            add_derivative(op, work, 0, !axis, axis == 1 && own->green == DOWN ? -1.0f : 1.0f, values);
         if (is_curl)
             add_derivative(op, work, next, last, -1, values);
         nb_measure_input(op, work, (const float *const[]){values}, NULL);
@@ -134,7 +140,8 @@ static bool is_normal(const nb_op *op) {
 }
 
 static nb_op_cost cost(const nb_op *op) {
-    return is_normal(op) ? (nb_op_cost){.work = 1} : (nb_op_cost){.work = 2, .reductions = 1, .before = 1, .after = 1};
+    uint32_t reach = ((const settings *)op->settings)->kind != FLOW;
+    return is_normal(op) ? (nb_op_cost){.work = 1} : (nb_op_cost){.work = 2, .reductions = 1, .before = reach, .after = reach};
 }
 
 /* A reduction finds the largest component, which all are divided by. */
@@ -143,6 +150,8 @@ static bool prepare(nb_op *op, nb_reduction *reduction, nb_error *error) {
 }
 
 static void fill(const nb_op *op, const nb_work *work, const float *const inputs[], float *values) {
+    if (inputs[NB_ALPHA_OPERAND])
+        memcpy(values + 3 * NB_BRICK_FLOATS, inputs[NB_ALPHA_OPERAND], work->count * sizeof *values);
     if (is_normal(op)) {
         fill_normals(op, work, values);
         return;
@@ -154,4 +163,4 @@ static void fill(const nb_op *op, const nb_work *work, const float *const inputs
 }
 
 const nb_op_type nb_op_vector = {"vector",       NB_NEIGHBOURS, keys,         sizeof(settings),   .settle = settle,
-                                 .lower = lower, .channels = 3, .cost = cost, .prepare = prepare, .fill = fill};
+                                 .lower = lower, .channels = 4, .cost = cost, .prepare = prepare, .fill = fill};

@@ -6,8 +6,6 @@
 /* The copies stand under parents with this seed and the next two. */
 enum { WARP_SEED = 0x77617270 };
 
-static nb_warp_function *const kernels[NB_ISA_COUNT] = {NB_KERNEL_TABLE(nb_warp_kernel)};
-
 static const nb_key keys[] = {
     {"warp", NB_ADJUSTS, NB_VALUE_OBJECT, 0, "Warp", "Distorts the picture with another field.",
      .example = "{\"by\": {\"noise\": \"simplex\"}, \"amount\": 0.1}", .inner = NB_IN_WARP},
@@ -19,8 +17,22 @@ static const nb_key keys[] = {
     {0},
 };
 
+static nb_op *lower_at_points(const nb_site *site, const double *widths) {
+    nb_points points = nb_points_of(site);
+    for (int axis = 0; axis < 3; axis++) {
+        if (widths[axis] == 0)
+            continue;
+        nb_term by = NB_MATH(site, SUBTRACT, NB_OP(nb_lower_operand(site, 0, (uint32_t)axis)), NB_NUMBER(0.5));
+        by = NB_MATH(site, MULTIPLY, by, NB_NUMBER(2 * (double)nb_narrow(widths[axis])));
+        points.along[axis] = nb_wrapped(site, axis, NB_MATH(site, ADD, points.along[axis], by));
+    }
+    return nb_lower_input_at(site, &points);
+}
+
 static nb_op *lower(const nb_site *site) {
     const double *widths = site->node->settings;
+    if (site->at[0])
+        return lower_at_points(site, widths);
     nb_op *inputs[NB_MAX_INPUTS] = {nb_lower_input(site)};
     float amount[3];
     for (int axis = 0; axis < 3; axis++) {
@@ -43,11 +55,11 @@ static nb_op_cost cost(const nb_op *op) {
 
 static void fill(const nb_op *op, const nb_work *work, const float *const inputs[], float *values) {
     nb_warp warp = {op->size, op->tile, work->slices[0], op->settings, inputs + 1};
-    kernels[op->graph->host->isa](&warp, &work->brick, values);
+    nb_warp_kernel_for(op->graph->host->isa)(&warp, &work->brick, values);
 }
 
 static const char *seam_cause(const nb_instance *instance, int axis) {
-    return instance->op->inputs[1 + axis] && !instance->site.domain.tile[axis] ? NB_UNTILED : NULL;
+    return ((const double *)instance->site.node->settings)[axis] != 0 && !instance->site.domain.tile[axis] ? NB_UNTILED : NULL;
 }
 
 const nb_op_type nb_op_warp = {"warp",         NB_MOVES_SPACE, keys,         sizeof(double[3]),

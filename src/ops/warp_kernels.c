@@ -8,7 +8,7 @@ enum { AHEAD = 2 };
 
 typedef struct {
     const float *by;
-    float amount;
+    float middle, amount; /* the move is (2 by - middle) amount */
     int32_t side;
     bool tile;
 } axis;
@@ -28,15 +28,14 @@ NB_INLINE nb_floats bounded(nb_floats v, float limit) {
 NB_INLINE void move(spans *restrict s, axis a, const uint32_t *indices, size_t row, bool tile) {
     for (size_t lane = 0; lane < NB_BRICK_WIDTH; lane += NB_LANES) {
         nb_floats by = a.by ? nb_load(a.by + row + lane) : nb_splat(0.5f);
-        nb_floats widths = bounded((by + by - 1.0f) * a.amount, tile ? 0x1p24f : 1);
+        nb_floats widths = bounded((by + by - a.middle) * a.amount, tile ? 0x1p24f : 1);
         if (tile)
             widths -= nb_to_floats(nb_to_ints(widths));
         nb_store(s->fraction + lane, widths * (float)a.side);
     }
     for (size_t lane = 0; lane < NB_BRICK_WIDTH; lane += NB_LANES) {
         nb_floats voxels = nb_load(s->fraction + lane);
-        nb_ints whole = nb_to_ints(voxels);
-        whole += nb_to_floats(whole) > voxels;
+        nb_ints whole = nb_floor_ints(voxels);
         nb_store(s->fraction + lane, voxels - nb_to_floats(whole));
         nb_ints index = (nb_ints)nb_load_words(indices + lane) + whole, next;
         if (tile) {
@@ -100,14 +99,18 @@ NB_INLINE nb_floats interpolate(const cells *c, size_t lane, size_t slice) {
 
 NB_INLINE void warp_brick(const nb_warp *warp, const nb_brick *brick, float *values, bool moves_z) {
     axis axes[3];
-    for (int n = 0; n < 3; n++)
-        axes[n] = (axis){warp->by[n], warp->amount[n], (int32_t)warp->size.side[n], warp->tile[n]};
+    for (int n = 0; n < 3; n++) /* A point is a move from the first voxel. */
+        axes[n] = (axis){warp->by[n], warp->amount ? 1 : 1 / (float)warp->size.side[n],
+                         warp->amount ? warp->amount[n] : 0.5f, (int32_t)warp->size.side[n], warp->tile[n]};
     uint32_t places[3][NB_BRICK_WIDTH];
-    nb_brick_lanes(brick, warp->size.side[0], places[0], places[1]);
+    if (warp->amount)
+        nb_brick_lanes(brick, warp->size.side[0], places[0], places[1]);
+    else
+        memset(places, 0, sizeof places);
     const float *const *slices = warp->slices;
     for (size_t z = brick->z, row = 0; z < brick->z + brick->depth; z++, row += NB_BRICK_WIDTH) {
         cells c;
-        for (size_t lane = 0; moves_z && lane < NB_BRICK_WIDTH; lane += NB_LANES)
+        for (size_t lane = 0; moves_z && warp->amount && lane < NB_BRICK_WIDTH; lane += NB_LANES)
             nb_store_words(places[2] + lane, nb_splat_word((uint32_t)z));
         for (size_t n = 0; n < (moves_z ? 3 : 2); n++) {
             if (axes[n].tile)

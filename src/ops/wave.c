@@ -31,6 +31,12 @@ static const nb_key keys[] = {
     {0},
 };
 
+static nb_op *lower(const nb_site *site) {
+    nb_op *op = NB_ADD_NODE(site, nb_lower_input(site));
+    op->axes |= ((const settings *)site->node->settings)->cycles != 0 ? NB_ALONG_XYZ : 0;
+    return op;
+}
+
 static void fill(const nb_op *op, const nb_work *work, const float *const inputs[], float *values) {
     const settings *wave = op->settings;
     for (uint32_t z = 0; z < work->brick.depth; z++) {
@@ -48,4 +54,4 @@ static const char *seam_cause(const nb_instance *instance, int axis) {
 }
 
 const nb_op_type nb_op_wave = {
-    "wave", NB_POINTWISE, keys, sizeof(settings), .work = 0.3, .fill = fill, .seam_cause = seam_cause};
+    "wave", NB_POINTWISE, keys, sizeof(settings), .lower = lower, .work = 0.3, .fill = fill, .seam_cause = seam_cause};

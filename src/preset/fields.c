@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "ops/operations.h"
+#include "preset/formula.h"
 #include "preset/hints.h"
 
 #include <string.h>
@@ -12,6 +13,7 @@ typedef struct {
     int *deepest;                /* takes the most levels in all that any field reaches */
     const nb_named_field *named; /* that it stands in, or NULL */
     uint64_t copies;             /* how often `warp` and `curl` have it baked */
+    bool has_so_far;             /* it stands in a step */
 } nb_depth;
 
 /* A node while its keys are read. */
@@ -90,8 +92,8 @@ static void build_named(nb_loader *loader, nb_named_field *named, nb_scope *scop
     bool skipped_files = loader->skips_files;
     loader->skips_files = loader->has_all_files;
     named->is_building = true;
-    named->name.field = build_field(loader, nb_key_find("fields"), nb_resolve(loader, named->entry, scope), scope,
-                                    (nb_depth){1, outer_levels, &deepest, named, 1});
+    named->name.field = build_field(loader, nb_key_find("fields"), nb_resolve(loader, named->entry, NB_VALUE_FIELDS, scope), scope,
+                                    (nb_depth){1, outer_levels, &deepest, named, 1, false});
     named->levels = deepest - outer_levels;
     named->is_building = false;
     named->is_built = true;
@@ -121,6 +123,21 @@ static const nb_field *use_named(nb_loader *loader, nb_named_field *named, const
     return named->name.field;
 }
 
+typedef struct {
+    const reading *reading;
+    nb_scope *scope;
+} formula_context;
+
+static const nb_field *use_in_formula(void *context, nb_named_field *named, const cJSON *json) {
+    const formula_context *self = context;
+    return use_named(self->reading->loader, named, json, self->scope, self->reading->depth);
+}
+
+static bool read_formula(const reading *self, const cJSON *json, nb_scope *scope) {
+    formula_context context = {self, nb_scope_of(self->loader, scope, json)};
+    return nb_read_formula(self->loader, json, scope, &(nb_formula_fields){self->depth.has_so_far, use_in_formula, &context}, self->settings);
+}
+
 /* A number in an adjustment's list is a setting, so it counts towards no limit. */
 static bool read_operand(const reading *self, const nb_member *member, const cJSON *json, size_t index,
                          const char *path) {
@@ -135,6 +152,8 @@ static bool read_operand(const reading *self, const nb_member *member, const cJS
 
 static bool read_operands(const reading *self, const nb_member *member, const char *path) {
     const nb_key *key = member->key;
+    if (key->takes_one && !cJSON_IsArray(member->json))
+        return read_operand(self, member, member->json, key->offset, path);
     if (key->least_items == key->most_items && !nb_is_list_of(member->json, key->least_items))
         return nb_refuse(self->loader, member->json, "must be two numbers or fields, [%s], not %s", key->items,
                          nb_describe(self->loader, member->json));
@@ -163,7 +182,12 @@ static bool read_keys(const reading *self, const nb_object *object, const char *
             (named = nb_scope_find_field(loader, member->scope, member->json)) != NULL)
             self->node->operands[0] =
                 (nb_operand){use_named(loader, named, member->json, member->scope, self->depth), path, 0};
-        ok &= key->type == NB_VALUE_FIELD        ? read_operand(self, member, member->json, key->offset, path)
+        bool is_short = key->takes_one && key->inner && !cJSON_IsObject(member->json);
+        for (const nb_key *part = key + 1; is_short && part->name; part++)
+            nb_read_fallback(loader, part, self->settings);
+        ok &= is_short ? nb_read_value(loader, key + 1, member->json, self->settings)
+              : key->type == NB_VALUE_FORMULA ? read_formula(self, member->json, member->scope)
+              : key->type == NB_VALUE_FIELD        ? read_operand(self, member, member->json, key->offset, path)
               : key->type == NB_VALUE_FIELD_LIST ? read_operands(self, member, path)
               : key->type == NB_VALUE_OCTAVES    ? read_octaves(loader, object, self->settings)
               : key->type == NB_VALUE_INPUT_PATH ? read_file(loader, object, self->settings)
@@ -209,6 +233,8 @@ static nb_node *read_node(nb_loader *loader, const nb_object *object, const nb_o
     char *settings = (char *)(node + 1), *defaults = settings + type->settings_size;
     nb_problem problem = {0};
     bool ok = read_keys(&(reading){loader, depth, node, settings}, object, "");
+    const nb_member *alpha = type->channels > 1 && !type->keys->is_kind ? nb_object_member(object, "alpha") : NULL;
+    ok &= !alpha || read_operand(&(reading){loader, depth, node, settings}, alpha, alpha->json, alpha->key->offset, "alpha");
     bool is_known = !type->keys->is_kind || nb_object_member(object, type->keys->name);
     if ((ok || type->channels > 1) && is_known && type->settle && !type->settle(node, &loader->recipe->info, &problem))
         report_problem(loader, object, type, &problem);
@@ -251,7 +277,7 @@ static void read_nodes(nb_loader *loader, const nb_object *object, nb_depth dept
     if (!node && (node = nb_loader_allocate(loader, 1, sizeof *node)) != NULL)
         node->type = &nb_op_so_far;
     field->source = node;
-    field->is_unclamped = object->owners & (NB_IN_USE | NB_IN_STEP);
+    field->is_unclamped = node && (node->type == &nb_op_formula ? field->is_unclamped : object->owners & (NB_IN_USE | NB_IN_STEP));
     for (size_t i = 0; object->owners & NB_ADJUSTS && i < NB_COUNT(adjustments); i++) {
         field->is_unclamped &= !has_keys_of(object, adjustments[i]);
         node = read_node(loader, object, adjustments[i], node, depth);
@@ -263,6 +289,7 @@ static const nb_field *add_steps(nb_loader *loader, const nb_member *member, con
     bool is_list = nb_check_list(loader, member->json, 0, NB_MAX_STEPS, "steps") >= 0,
          skipped_files = loader->skips_files;
     int index = 0;
+    depth.has_so_far = true;
     for (const cJSON *item = is_list ? member->json->child : NULL; item; item = item->next, index++) {
         nb_object object;
         nb_field *step =
@@ -284,10 +311,11 @@ static const nb_field *add_steps(nb_loader *loader, const nb_member *member, con
     return field;
 }
 
-static const nb_field *build_object(nb_loader *loader, const nb_object *object, nb_depth depth) {
+static const nb_field *build_object(nb_loader *loader, const nb_object *object, nb_depth depth, bool is_unclamped) {
     nb_field *field = new_field(loader, object->layers[0].json, depth);
     if (!field)
         return NULL;
+    field->is_unclamped = is_unclamped;
     const nb_member *tile = nb_object_member(object, "tile"), *steps = nb_object_member(object, "steps");
     nb_object_read(loader, object, nb_field_keys, field);
     field->has_tile = tile && tile->key->owners & NB_IN_FIELD;
@@ -301,19 +329,30 @@ static const nb_field *build_object(nb_loader *loader, const nb_object *object, 
     return steps ? add_steps(loader, steps, field, depth) : field;
 }
 
-static void refuse_non_field(nb_loader *loader, const cJSON *json) {
-    const char *key = NULL;
-    if (cJSON_IsString(json))
-        key = nb_choice_find(nb_noise_types, json->valuestring)              ? "noise"
-              : nb_choice_find(nb_op_shape.keys->choices, json->valuestring) ? "shape"
-              : nb_path_has_extension(json->valuestring, ".json")            ? "preset"
-              : *nb_path_extension(json->valuestring)                        ? "file"
-                                                                             : NULL;
+/* The key under which a text that is no formula was probably meant to stand, or NULL. */
+static const char *meant_key(nb_loader *loader, const char *text, const nb_scope *scope) {
+    if (nb_json_named(nb_json_member(loader, scope->root, "fields"), text))
+        return NULL;
+    return nb_choice_find(nb_noise_types, text)              ? "noise"
+           : nb_choice_find(nb_op_shape.keys->choices, text) ? "shape"
+           : nb_path_has_extension(text, ".json")            ? "preset"
+           : nb_is_like_path(text)                           ? "file"
+                                                             : NULL;
+}
+
+/* It is the same as an object with only `formula`. */
+static void build_formula(nb_loader *loader, const cJSON *json, nb_scope *scope, nb_depth depth, nb_field *field) {
+    const char *key = meant_key(loader, json->valuestring, nb_scope_of(loader, scope, json));
+    nb_node *nodes = nb_loader_allocate(loader, 1, 2 * sizeof *nodes + sizeof(nb_formula));
     if (key)
-        nb_refuse(loader, json, "a field is a number or an object; did you mean {\"%s\": %s}?", key,
-                  nb_describe(loader, json));
-    else
-        nb_refuse(loader, json, "must be a field, which is a number or an object, not %s", nb_describe(loader, json));
+        nb_refuse(loader, json, "a field is a number, a formula or an object; did you mean {\"%s\": %s}?", key, nb_describe(loader, json));
+    if (key || !nodes)
+        return;
+    field->source = &nodes[0];
+    field->last = &nodes[1];
+    nodes[0] = (nb_node){&nb_op_formula, .settings = nodes + 2};
+    nodes[1] = (nb_node){&nb_op_clamp, .input = nodes};
+    read_formula(&(reading){loader, depth, nodes, nodes + 2}, json, scope);
 }
 
 /* `key` has the range of a constant. */
@@ -324,7 +363,7 @@ static const nb_field *build_field(nb_loader *loader, const nb_key *key, const c
     if (cJSON_IsObject(json)) {
         nb_object object;
         nb_object_open_field(loader, json, scope, &object);
-        return build_object(loader, &object, depth);
+        return build_object(loader, &object, depth, key->is_unclamped);
     }
     nb_field *field = new_field(loader, json, depth);
     nb_node *node = field ? nb_loader_allocate(loader, 1, sizeof *node + sizeof(double)) : NULL;
@@ -332,10 +371,13 @@ static const nb_field *build_field(nb_loader *loader, const nb_key *key, const c
         return NULL;
     *node = (nb_node){&nb_op_constant, .settings = node + 1};
     field->source = field->last = node;
+    field->is_unclamped = key->is_unclamped;
     if (nb_is_numeric(json))
         nb_read_number(loader, key, json, (double *)(void *)(node + 1));
+    else if (cJSON_IsString(json))
+        build_formula(loader, json, scope, depth, field);
     else
-        refuse_non_field(loader, json);
+        nb_refuse(loader, json, "must be a field, which is a number, a formula or an object, not %s", nb_describe(loader, json));
     return field;
 }
 
@@ -371,17 +413,21 @@ static void finish_named_fields(nb_loader *loader) {
 const nb_field *nb_build_root(nb_loader *loader, const nb_object *object) {
     static const nb_op_type *const packers[] = { NB_PACKERS(NB_LIST_OP) };
     bool has_channels = object->kind == nb_op_channels.keys;
-    nb_depth depth = {!has_channels, 0, &(int){0}, NULL, 1};
+    nb_depth depth = {!has_channels, 0, &(int){0}, NULL, 1, false};
     nb_node *packer = NULL;
     for (size_t i = 0; i < NB_COUNT(packers); i++)
-        packer = read_node(loader, object, packers[i], packer, depth);
+        packer = read_node(loader, object, packers[i], packer, (nb_depth){0, 0, depth.deepest, NULL, 1, true});
     depth.copies = packer && packer->operands[0].seed ? 3 : 1;
-    const nb_field *field = build_object(loader, object, depth);
+    const nb_field *field = build_object(loader, object, depth, false);
     finish_named_fields(loader);
     nb_field *root = packer && field ? nb_loader_allocate(loader, 1, sizeof *root) : NULL;
     if (!root)
         return field;
     packer->operands[0] = (nb_operand){field, "", packer->operands[0].seed};
     *root = (nb_field){nb_json_place(loader, object->layers[0].json), packer, packer, .is_part = true};
+    for (int i = 1; i < NB_MAX_INPUTS; i++) { /* The preset's seed reaches these too, and their v is its field. */
+        packer->operands[i].seed = field->seed;
+        root->before = packer->operands[i].field ? field : root->before;
+    }
     return root;
 }

@@ -53,6 +53,7 @@ typedef struct nb_origin {
     const char *name;               /* the key as the table spells it; NULL if it is unknown */
     const char *meant;              /* what was suggested for an unknown key */
     const char *label;              /* the text of its `name` */
+    const char *formula;            /* that has come to this number */
     const char *comment;            /* the text of an object's `comment` */
     const nb_document *included;    /* the file that a `preset` key names, once it has been tried */
     const nb_setting *passed_on;    /* see settings.h */

@@ -17,10 +17,9 @@ static void drop(nb_object *object, const nb_member *member) {
 }
 
 /* A path is never a param's name, whatever it starts with. Nor is a name, or a comment that a setting brings. */
-static bool may_name_params(const char *name) {
-    nb_value_type type = nb_key_in(name, NB_IN_ANY)->type;
+static bool may_name_params(nb_value_type type) {
     return type != NB_VALUE_INPUT_PATH && type != NB_VALUE_OUTPUT_PATH && type != NB_VALUE_OUTPUTS &&
-           type != NB_VALUE_IGNORED && type != NB_VALUE_TEXT;
+           type != NB_VALUE_IGNORED && type != NB_VALUE_TEXT && type != NB_VALUE_FORMULA;
 }
 
 static int age_of(const nb_origin *origin, int layer) {
@@ -42,7 +41,9 @@ static void add_member(nb_loader *loader, nb_object *object, int layer, const cJ
     nb_scope *scope = nb_scope_of(loader, object->layers[layer].scope, json);
     int age = age_of(origin, layer);
     nb_check_bare_name(loader, json, scope);
-    json = may_name_params(origin->name) ? nb_resolve(loader, json, scope) : json;
+    const nb_key *key = nb_key_in(origin->name, object->owners ? object->owners : NB_IN_ANY);
+    key = key ? key : nb_key_in(origin->name, NB_IN_ANY);
+    json = may_name_params(key->type) ? nb_resolve(loader, json, key->type, scope) : json;
     object->members[object->member_count++] = (nb_member){json, nb_origin_of(loader, json), NULL, scope, age};
 }
 
@@ -266,7 +267,7 @@ void nb_object_open_field(nb_loader *loader, const cJSON *json, nb_scope *scope,
         check_required(loader, object);
     else if (!was_meant(loader, object, NULL))
         nb_complain(loader, object->layers[object->layer_count - 1].json,
-                    "%s needs one of \"noise\", \"blend\", \"shape\", \"file\", \"use\"%s%s",
+                    "%s needs one of \"noise\", \"blend\", \"shape\", \"file\", \"formula\", \"use\"%s%s",
                     top_level ? "a preset" : "a field", top_level ? ", \"preset\" or \"channels\"" : " or \"preset\"",
                     object->layer_count == 1 ? nb_hint_of_set(loader, json) : "");
 }

@@ -28,6 +28,8 @@ static bool settle_format(nb_loader *loader, const nb_object *object, nb_voxel_f
         info->format = flag;
     if (info->format.channels == 0)
         info->format = nb_voxel_format_for(NB_UNORM8, info->content == NB_HOLDS_COLOR ? 4 : info->channels);
+    if (info->content == NB_HOLDS_NORMAL && info->channels == 3 && info->format.channels == 2)
+        info->channels = 2; /* a shader works out z */
     if (info->format.channels >= info->channels)
         return true;
     const char *message = nb_loader_format(

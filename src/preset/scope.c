@@ -1,7 +1,9 @@
 #include "preset/scope.h"
 
 #include "base/path.h"
+#include "preset/formula.h"
 #include "preset/hints.h"
+#include "preset/parser.h"
 #include "preset/values.h"
 
 #include <math.h>
@@ -89,7 +91,7 @@ static void resolve_param(nb_loader *loader, nb_param *param, nb_scope *scope) {
     if (param->is_resolved || !param->value)
         return;
     param->is_resolving = true;
-    const cJSON *value = nb_resolve(loader, param->value, scope);
+    const cJSON *value = nb_resolve(loader, param->value, NB_VALUE_PARAM, scope);
     param->value = check_param_value(loader, value) ? value : NULL;
     param->is_resolving = false;
     param->is_resolved = true;
@@ -114,22 +116,39 @@ static cJSON *copy_to(nb_loader *loader, const cJSON *value, nb_origin origin) {
     return copy;
 }
 
+const cJSON *nb_param_value(nb_loader *loader, nb_param *param, const cJSON *use, nb_scope *scope) {
+    if (param->is_resolving)
+        nb_refuse(loader, use, "the param \"%s\" cannot take its value from itself", param->entry->string);
+    else
+        resolve_param(loader, param, scope);
+    return param->is_resolving ? NULL : param->value;
+}
+
+/* A formula that needs more than numbers is left for the reader of fields. */
+static const cJSON *work_out(nb_loader *loader, const cJSON *json, nb_scope *scope) {
+    nb_origin origin = *nb_origin_of(loader, json);
+    cJSON *copy = nb_json_make(loader, json, origin);
+    nb_formula formula;
+    if (copy && nb_read_formula(loader, copy, scope, NULL, &formula)) {
+        nb_origin_of(loader, copy)->formula = json->valuestring;
+        copy->type = cJSON_Number;
+        copy->valuestring = NULL;
+        copy->valuedouble = nb_formula_value(NULL, &formula).number;
+    }
+    return copy ? copy : json;
+}
+
 static const cJSON *substitute(nb_loader *loader, const cJSON *json, nb_scope *scope) {
-    /* A text such as "-$rise" keeps its $, and so is no name. */
     const char *name = json->valuestring + (*json->valuestring == '$');
     nb_param *param = nb_params_find(scope->params, name);
     const cJSON *field = nb_json_named(nb_json_member(loader, scope->root, "fields"), name);
     if (!param && field)
         nb_refuse(loader, json, "\"$\" is for params; for a named field write {\"use\": \"%s\"}", field->string);
-    else if (!param && strpbrk(name, "+*/($"))
-        nb_refuse(loader, json, "a preset has no arithmetic; \"$name\" must be the whole value");
     else if (!param)
         nb_refuse(loader, json, "this file has no param \"%s\"%s", nb_excerpt_of(name, strlen(name)).text,
                   nb_hint_of_name(loader, nb_json_member(loader, scope->root, "params"), name, "params"));
-    else if (param->is_resolving)
-        nb_refuse(loader, json, "the param \"%s\" cannot take its value from itself", param->entry->string);
     else
-        resolve_param(loader, param, scope);
+        nb_param_value(loader, param, json, scope);
     nb_origin origin = *nb_origin_of(loader, json);
     origin.refused |= !param || !param->value;
     cJSON *copy = copy_to(loader, origin.refused ? json : param->value, origin);
@@ -138,22 +157,39 @@ static const cJSON *substitute(nb_loader *loader, const cJSON *json, nb_scope *s
     return copy ? copy : json;
 }
 
-static bool has_names(const cJSON *json) {
-    bool found = cJSON_IsString(json) && strchr(json->valuestring, '$');
+bool nb_is_like_path(const char *text) {
+    const char *extension = nb_path_extension(text);
+    return *extension && nb_lower_case(extension[1]) >= 'a' && nb_lower_case(extension[1]) <= 'z';
+}
+
+/* A param may hold any text, so there only a "$" makes a formula. Elsewhere a number in quotes or a word does not. */
+static bool is_formula(const char *text, nb_value_type type, const nb_scope *scope) {
+    bool takes_numbers = type <= NB_VALUE_WHOLE || (type >= NB_VALUE_PAIR && type <= NB_VALUE_SIZE) || type == NB_VALUE_PARAM ||
+                         (type >= NB_VALUE_CURVE && type <= NB_VALUE_OCTAVES) || type == NB_VALUE_FIELDS;
+    if (!takes_numbers || nb_number_parse(text, strlen(text), &(double){0}))
+        return false;
+    if (!strchr(text, '$'))
+        return type != NB_VALUE_PARAM && !nb_is_like_path(text) && (strpbrk(text, "+*/(") || strstr(text, " - ") || strcmp(text, "pi") == 0);
+    bool has_minus = strchr(text, '-') != NULL, is_name = *text == '$' && !strpbrk(text + 1, "+*/($");
+    return !(*text == '$' && nb_params_find(scope->params, text + 1) && !strstr(text, " - ")) && (!is_name || has_minus);
+}
+
+static bool needs_resolving(const cJSON *json, nb_value_type type, const nb_scope *scope) {
+    bool found = cJSON_IsString(json) && (strchr(json->valuestring, '$') || is_formula(json->valuestring, type, scope));
     for (const cJSON *item = cJSON_IsArray(json) ? json->child : NULL; item && !found; item = item->next)
-        found = has_names(item);
+        found = needs_resolving(item, type, scope);
     return found;
 }
 
-const cJSON *nb_resolve(nb_loader *loader, const cJSON *json, nb_scope *scope) {
-    if (!has_names(json))
-        return json;
+const cJSON *nb_resolve(nb_loader *loader, const cJSON *json, nb_value_type type, nb_scope *scope) {
     scope = nb_scope_of(loader, scope, json);
+    if (!needs_resolving(json, type, scope))
+        return json;
     if (cJSON_IsString(json))
-        return substitute(loader, json, scope);
+        return is_formula(json->valuestring, type, scope) ? work_out(loader, json, scope) : substitute(loader, json, scope);
     cJSON *list = nb_json_copy(loader, json), **link = list ? &list->child : NULL;
     for (const cJSON *item = json->child; list && item; item = item->next, link = &(*link)->next) {
-        if ((*link = nb_json_copy(loader, nb_resolve(loader, item, scope))) == NULL)
+        if ((*link = nb_json_copy(loader, nb_resolve(loader, item, type, scope))) == NULL)
             break;
         (*link)->next = NULL;
     }
@@ -166,9 +202,7 @@ void nb_check_bare_name(nb_loader *loader, const cJSON *member, nb_scope *scope)
         (type != NB_VALUE_NUMBER && type != NB_VALUE_WHOLE && type != NB_VALUE_OCTAVES && type != NB_VALUE_FIELD))
         return;
     const cJSON *field = nb_json_named(nb_json_member(loader, scope->root, "fields"), member->valuestring);
-    if (field && type == NB_VALUE_FIELD)
-        nb_refuse(loader, member, "for a named field write {\"use\": \"%s\"}", field->string);
-    else if (nb_params_find(scope->params, member->valuestring))
+    if (!field && nb_params_find(scope->params, member->valuestring))
         nb_refuse(loader, member, "for the value of a param write \"$%s\"", member->valuestring);
 }
 

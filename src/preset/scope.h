@@ -3,6 +3,7 @@
 #ifndef NB_PRESET_SCOPE_H
 #define NB_PRESET_SCOPE_H
 
+#include "graph/key.h"
 #include "preset/loader.h"
 #include "preset/param_info.h"
 
@@ -47,10 +48,17 @@ nb_param *nb_params_find(nb_param *params, const char *name);
 /* Replaces each "$name" in their values. */
 void nb_params_resolve(nb_loader *loader, nb_param *params, nb_scope *scope);
 
-/* `json` with each "$name" replaced, also in lists but not in objects. After an error the value is refused. */
-const cJSON *nb_resolve(nb_loader *loader, const cJSON *json, nb_scope *scope);
+/* NULL after an error, which is reported at `use`. */
+const cJSON *nb_param_value(nb_loader *loader, nb_param *param, const cJSON *use, nb_scope *scope);
 
-/* Refuses a member that has the name of a param or a field where "$name" or `use` is needed. */
+/* `json` with each "$name" replaced, also in lists but not in objects. If its type takes numbers, so is each formula that
+ * comes to one. After an error the value is refused. */
+const cJSON *nb_resolve(nb_loader *loader, const cJSON *json, nb_value_type type, nb_scope *scope);
+
+/* Such as "masks/logo.png", which is no division. */
+bool nb_is_like_path(const char *text);
+
+/* Refuses a member that has the name of a param where "$name" is needed. */
 void nb_check_bare_name(nb_loader *loader, const cJSON *member, nb_scope *scope);
 
 /* The field that a `use` names. NULL after an error. */

@@ -36,17 +36,25 @@ static nb_value_type type_of(const char *step) {
     return key ? key->type : NB_VALUE_IGNORED;
 }
 
-/* Whether the value is a list that was typed without its brackets, as in scale=1,2,1 and outputs=fog.png. */
+/* Whether some key of this name takes a short list. */
+static bool takes_list(const char *step) {
+    const nb_key *first = nb_key_find(step);
+    NB_EACH_KEY (key)
+        if (first && strcmp(key->name, first->name) == 0 &&
+            ((key->type >= NB_VALUE_PAIR && key->type <= NB_VALUE_SIZE) || key->type == NB_VALUE_FIELD_LIST))
+            return true;
+    return false;
+}
+
+/* Whether the value is a list that was typed without its brackets, as in scale=1,2,1 and outputs=fog.png. A comma after
+ * an opening bracket is a formula's. */
 static bool lacks_brackets(const nb_setting *setting, const char *value) {
     char *const *last = &setting->steps[setting->step_count - 1];
-    nb_value_type type =
-        setting->step_count > 1 && type_of(last[-1]) == NB_VALUE_PARAMS ? NB_VALUE_PARAM : type_of(*last);
+    bool is_param = (setting->step_count > 1 && type_of(last[-1]) == NB_VALUE_PARAMS);
     if (*value == '[' || strcmp(value, "null") == 0)
         return false;
-    return type == NB_VALUE_OUTPUTS ||
-           (strchr(value, ',') &&
-            (type == NB_VALUE_PAIR || type == NB_VALUE_FIELD_LIST || type == NB_VALUE_TRIPLE ||
-             type == NB_VALUE_SCALE || type == NB_VALUE_SIZE || (type == NB_VALUE_PARAM && *value != '{')));
+    return (!is_param && type_of(*last) == NB_VALUE_OUTPUTS) ||
+           (value[strcspn(value, ",(")] == ',' && (is_param ? *value != '{' : takes_list(*last)));
 }
 
 /* A plain word stays text, which every key takes in place of a number or a boolean. */

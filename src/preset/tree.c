@@ -39,6 +39,10 @@ static void add_value(writer *self, const nb_key *key, const cJSON *json, nb_sco
     add_place(self->json, "{\"at\":", origin);
     if (origin->source)
         add_place(self->json, ",\"from\":", origin->source);
+    if (origin->formula && !origin->source) {
+        nb_text_add(self->json, ",\"formula\":");
+        nb_text_add_json(self->json, origin->formula);
+    }
     if (cJSON_IsArray(json)) {
         nb_text_add(self->json, ",\"items\":[");
         for (const cJSON *item = json->child; item; item = item->next) {
@@ -99,7 +103,7 @@ static void add_names(writer *self, const nb_layer *layer, bool has_own_scope) {
     }
     nb_text_add(json, "],\"fields\":[");
     for (const nb_named_field *named = has_own_scope ? layer->scope->fields : NULL; named; named = named->next) {
-        add_value(self, nb_key_find("fields"), nb_resolve(self->loader, named->entry, layer->scope), layer->scope);
+        add_value(self, nb_key_find("fields"), nb_resolve(self->loader, named->entry, NB_VALUE_FIELDS, layer->scope), layer->scope);
         nb_text_add(json, named->next ? "," : "");
     }
     nb_text_add(json, "]}");

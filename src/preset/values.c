@@ -90,7 +90,7 @@ bool nb_is_list_of(const cJSON *json, int count) {
 }
 
 static bool read_triple(nb_loader *loader, const nb_key *key, const cJSON *json, const char *what, double numbers[3]) {
-    if (nb_is_list_of(json, 3))
+    if (nb_is_list_of(json, 3) || nb_is_list_of(json, 2))
         return read_numbers(loader, key, json, numbers);
     if (!nb_is_numeric(json))
         return expected(loader, json, what);
@@ -103,6 +103,8 @@ static bool read_triple(nb_loader *loader, const nb_key *key, const cJSON *json,
 static bool read_pair(nb_loader *loader, const nb_key *key, const cJSON *json, double numbers[2]) {
     if (nb_is_list_of(json, 2))
         return read_numbers(loader, key, json, numbers);
+    if (key->type == NB_VALUE_SPAN && !cJSON_IsArray(json))
+        return nb_read_number(loader, key, json, &numbers[0]) && nb_read_number(loader, key, json, &numbers[1]);
     return expected(loader, json, nb_loader_format(loader, "two numbers, [%s]", key->items));
 }
 
@@ -142,7 +144,7 @@ static bool read_whole(nb_loader *loader, const nb_key *key, const cJSON *json, 
 static bool read_size(nb_loader *loader, const nb_key *key, const cJSON *json, nb_extent *result) {
     nb_extent size;
     if (!cJSON_IsString(json) || nb_is_numeric(json) || !nb_extent_parse(json->valuestring, &size)) {
-        double sides[3] = {0};
+        double sides[3] = {1, 1, 1};
         if (!read_triple(loader, key, json, "a whole number, [width, height, depth] or \"WxHxD\"", sides))
             return false;
         size = (nb_extent){{(uint32_t)sides[0], (uint32_t)sides[1], (uint32_t)sides[2]}};
@@ -156,7 +158,7 @@ static bool read_size(nb_loader *loader, const nb_key *key, const cJSON *json, n
 
 static bool read_scale(nb_loader *loader, const nb_key *key, const cJSON *json, nb_scale *scale) {
     scale->fit = is_word(json, "fit");
-    return scale->fit || read_triple(loader, key, json, "a number, a list of three, or \"fit\"", scale->factor);
+    return scale->fit || read_triple(loader, key, json, "a number, a list of two or three, or \"fit\"", scale->factor);
 }
 
 /* How many axes the letters name. 0 if there is anything else, or a letter twice. */
@@ -255,9 +257,10 @@ bool nb_read_value(nb_loader *loader, const nb_key *key, const cJSON *json, void
     case NB_VALUE_OUTPUT_FORMAT:
         return read_choice(loader, key, json, target);
     case NB_VALUE_PAIR:
+    case NB_VALUE_SPAN:
         return read_pair(loader, key, json, target);
     case NB_VALUE_TRIPLE:
-        return read_triple(loader, key, json, "a number or a list of three", target);
+        return read_triple(loader, key, json, "a number or a list of two or three", target);
     case NB_VALUE_SCALE:
         return read_scale(loader, key, json, target);
     case NB_VALUE_SIZE:
@@ -279,7 +282,7 @@ bool nb_read_value(nb_loader *loader, const nb_key *key, const cJSON *json, void
     }
 }
 
-/* Every key takes text in place of a number or a boolean, and a default cannot be wrong. */
+/* A list of two leaves z at its default. Every key takes text in place of a number or a boolean, and a default cannot be wrong. */
 void nb_read_fallback(nb_loader *loader, const nb_key *key, void *owner) {
     double *numbers = (double *)(void *)((char *)owner + key->offset);
     char *at = (char *)key->fallback;

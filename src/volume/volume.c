@@ -11,6 +11,7 @@ const nb_choice nb_contents[] = {
     {"colour", NB_HOLDS_COLOR, NULL},
     {"normal", NB_HOLDS_NORMAL, "a normal map, whose vectors have unit length"},
     {"vector", NB_HOLDS_VECTOR, "directions along the volume's axes, from -1 to 1"},
+    {"flow", NB_HOLDS_FLOW, "directions across the picture as it is seen, from -1 to 1"},
     {0},
 };
 

@@ -32,7 +32,7 @@ int nb_level_count(nb_extent size);
 nb_extent nb_level_extent(nb_extent size, int level);
 
 /* What the numbers mean. docs/formats.md says what follows from each. */
-typedef enum { NB_HOLDS_DATA, NB_HOLDS_COLOR, NB_HOLDS_NORMAL, NB_HOLDS_VECTOR } nb_content_type;
+typedef enum { NB_HOLDS_DATA, NB_HOLDS_COLOR, NB_HOLDS_NORMAL, NB_HOLDS_VECTOR, NB_HOLDS_FLOW } nb_content_type;
 extern const nb_choice nb_contents[];
 
 /* Whether row 0 is the top of the picture. A Unity asset without our label could be either. */
@@ -55,7 +55,7 @@ typedef struct {
 } nb_volume_spec;
 
 static inline bool nb_is_direction(const nb_volume_spec *spec) {
-    return spec->content == NB_HOLDS_NORMAL || spec->content == NB_HOLDS_VECTOR;
+    return spec->content >= NB_HOLDS_NORMAL;
 }
 
 static inline bool nb_is_signed(const nb_volume_spec *spec) {

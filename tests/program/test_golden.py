@@ -30,5 +30,6 @@ def test_every_key_and_choice_has_a_golden_hash():
         "content=color",
         "content=colour",
         "content=normal",
+        "content=flow",
     }  # for voxels, these are like none or like "vector"
     assert words_missing_from(presets) - defaults == others

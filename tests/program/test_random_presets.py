@@ -10,6 +10,7 @@ built on the noises can tell where the border is. Whether a shape or a file tile
 import copy
 import json
 import os
+import re
 
 import numpy as np
 import pytest
@@ -17,13 +18,14 @@ import pytest
 from support import SANITIZED, bake, isas, read_raw, run, write_json, write_raw
 from support.noise import NOISES
 from support.random_presets import Generator
-from support.respelling import Respeller, fields_in, with_fields
+from support.respelling import Respeller, fields_in, is_formula, places_in, with_fields
 from support.schema import words_missing_from
 
 FIRST_CASE = int(os.environ.get("NOISEBAKE_FIRST_CASE", 0))
 CASES = int(os.environ.get("NOISEBAKE_CASES", 15 if SANITIZED else 60))
 ADJUSTMENTS = {"seed", "warp", "renormalize", "equalize", "invert", "levels", "power", "range"}
-ADJUSTMENTS |= {"offset", "curve", "wave"}
+ADJUSTMENTS |= {"offset", "curve", "wave", "blur", "distance"}
+MOVES = ["scroll", "polar", "at", "zoom", "rotate", "equirect", "scatter"]
 # A preset may hold numbers that no float can, and they stop here.
 LARGEST_SETTING = float(np.finfo("f4").max) / 8
 FINE_SIDE = 16384
@@ -53,7 +55,7 @@ def check_field_range(field, values):
         return  # test_steps.py holds those against their nested form
     if isinstance(field, dict) and "use" in field and "range" not in field:
         return  # without adjustments it keeps the range of the named field
-    field = field if isinstance(field, dict) else {"range": [field, field]}
+    field = {} if is_formula(field) else field if isinstance(field, dict) else {"range": [field, field]}
     low, high = np.clip(sorted(field.get("range", [0, 1])), -LARGEST_SETTING, LARGEST_SETTING)
     rounding = 2e-7 * max(abs(low), abs(high)) if "range" in field else 0
     assert low - rounding <= values.min() and values.max() <= high + rounding
@@ -69,7 +71,7 @@ def check_range(preset, voxels):
     elif "vector" in preset:
         assert np.abs(voxels[..., :3]).max() in (0, 1)
     elif "colors" in preset:
-        assert 0 <= voxels.min() and voxels.max() <= 1
+        assert 0 <= voxels.min() and ("intensity" in preset or voxels.max() <= 1)
     else:
         for channel, field in enumerate(preset.get("channels", [preset])):
             check_field_range(field, voxels[..., channel].astype(float))
@@ -109,10 +111,15 @@ def border_is_nowhere(folder, preset, axes, random):
     preset = copy.deepcopy(preset)
     shape, numbers = preset["size"][::-1], np.random.default_rng(random.randrange(2**32))
     volumes = []
+    for field in fields_in(preset):
+        for step in field.get("steps", []):
+            step.pop("formula", None)
     for field in list(fields_in(preset)):
-        for key in ["scroll", "polar", "cycles"] + ["tile"] * (field is not preset):  # these know where they are
+        for key in [*MOVES, "cycles"] + ["tile"] * (field is not preset):  # these know where they are
             field.pop(key, None)
-        if field.keys() & {"noise", "shape", "file"}:
+        for holder, key, _ in list(places_in(field)):
+            holder[key] = 0.5 if is_formula(holder[key]) and key != "formula" else holder[key]
+        if field.keys() & {"noise", "shape", "file", "formula"}:
             for key in (
                 field.keys()
                 - ADJUSTMENTS
@@ -161,7 +168,7 @@ def test_random_preset(tmp_path, instruction_sets, case):
         same = bake_files(tmp_path, respeller.preset(preset), *flags) == expected
         assert same, f"case.json differs with {flags} from the printed preset on one thread"
 
-    blend = next((field for field in fields_in(preset) if "base" in field), None)
+    blend = next((field for field in fields_in(preset) if "base" in field and not re.search(r"\bv\b", repr(field))), None)
     assert not blend or layers_are_independent(tmp_path, preset, blend)
 
     axes, noises = tiled_axes(preset), [field for field in fields_in(preset) if field.get("noise") in NOISES]

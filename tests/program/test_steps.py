@@ -30,7 +30,7 @@ def test_random_steps_give_the_voxels_of_their_nested_form(tmp_path, case):
     steps = []
     for _ in range(random.randint(1, 8)):
         random.fields = 0
-        steps.append(random.step(2))
+        steps.append(random.step(2, reads_so_far=False))
     volume = {"size": [random.randint(1, 20) for _ in range(3)], "tile": random.tile()}
     stacked = bake(tmp_path, volume | field | {"steps": steps, "fields": random.named})
     named = dict(random.named)

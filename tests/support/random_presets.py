@@ -27,6 +27,7 @@ class Generator(random.Random):
 
     def start(self, folder):
         self.folder, self.fields, self.files, self.named, self.counts = folder, 0, 0, {}, {}
+        self.has_so_far = False
         return self
 
     def some(self, share, **makers):
@@ -110,11 +111,53 @@ class Generator(random.Random):
             name = self.choice(list(self.named))
             self.fields += self.counts[name]
         else:
-            before = self.fields
-            field = self.field(depth + 1)
+            before, has_so_far, self.has_so_far = self.fields, self.has_so_far, False
+            field, self.has_so_far = self.field(depth + 1), has_so_far
             name = f"field-{len(self.named)}"
             self.named[name], self.counts[name] = field, self.fields - before
         return {"use": name}
+
+    def term(self, depth):
+        if depth > 2 or self.random() < 0.3:
+            names = ["x", "y", "z", "t", "pi", *(name for name in self.named if self.counts[name] < 3)]
+            name = self.choice([repr(self.number(-2, 4, 1e30, 1e-30)()), self.choice(names + ["v"] * 3 * self.has_so_far)])
+            self.fields += self.counts.get(name, 0)
+            return name
+        if self.random() < 0.5:
+            return f"({self.term(depth + 1)} {self.choice('+-*/')} {self.term(depth + 1)})"
+        name, count = self.choice([word for word in LANGUAGE["formulaWords"].items() if word[1]])
+        return f"{name}({', '.join(self.term(depth + 1) for _ in range(count))})"
+
+    def text(self):
+        """A formula that is no number, since some keys have a range for those."""
+        return f"{self.choice('xyzt')} + {self.term(1)}"
+
+    def formula(self, depth):
+        return {"formula": self.term(0)}
+
+    def moves(self, share):
+        def axes(make, least=1):
+            return lambda: make() if self.random() < 0.5 > least / 3 else [make() for _ in range(self.randint(2, 3))]
+
+        def amount(*bounds):
+            return lambda: self.text() if self.random() < 0.3 else self.number(*bounds)()
+
+        def span(*bounds):
+            return lambda: self.choice([self.number(*bounds)(), [self.number(*bounds)() for _ in "ab"]])
+
+        def scatter():
+            self.fields += MOST_FIELDS
+            keys = self.some(0.5, count=self.triple(lambda: self.randint(1, 9)), size=span(0.1, 1, 1e-300), value=span(0, 1))
+            keys |= self.some(0.3, rotate=span(-400, 400, 1e300), axes=lambda: self.choice(AXES[:-1]))
+            return keys | self.some(0.5, blend=self.pick("scatter.blend"))
+
+        def distance():
+            reach = self.number(0.01, 1, 1e-300, 1e300)
+            return self.choice([reach(), self.some(0.7, range=reach, axes=lambda: self.choice(AXES))])
+
+        keys = self.some(share, at=axes(amount(-1, 2), 2), zoom=axes(amount(0.2, 4, 1e-300, 1e300)), distance=distance)
+        keys |= self.some(share, rotate=axes(amount(-400, 400, 1e300)))
+        return keys | self.some(share * (self.fields < 4), scatter=scatter)
 
     def tile(self):
         return self.choice([True, False, *AXES])
@@ -136,6 +179,7 @@ class Generator(random.Random):
         keys |= self.some(0.2 * may_nest, warp=lambda: {"by": self.field(depth + 1), "amount": amount()})
         keys |= self.some(0.1 * may_nest, levels=lambda: [self.field(depth + 1), self.field_object(depth + 1)])
         keys |= self.some("scroll" in keys, scroll=lambda: [self.number(-1.2, 1.2, 0)() for _ in "xy"])
+        keys |= self.moves(share / 2)
         return keys | self.some(
             share,
             renormalize=self.flag,
@@ -144,24 +188,29 @@ class Generator(random.Random):
             wave=lambda: self.some(0.7, form=self.pick("wave.form"), count=waves, cycles=waves),
         )
 
-    def step(self, depth):
+    def step(self, depth, reads_so_far=True):
+        has_so_far, self.has_so_far = self.has_so_far, reads_so_far
         step = self.adjustments(depth, 0.08) | self.some(0.2, name=lambda: f"step {self.random()}", enabled=self.flag)
         if self.random() < 0.4:
             step |= {"blend": self.pick("blend.blend")(), "top": self.field(depth + 1)}
             step |= self.some(0.5, opacity=lambda: self.field(depth + 1))
+        else:
+            step |= self.some(0.3 * reads_so_far, formula=lambda: self.term(0))
+        self.has_so_far = has_so_far
         return step
 
     def field_object(self, depth):
         self.fields += 1
         may_nest = depth < MOST_DEPTH and self.fields < MOST_FIELDS - 3
-        kinds = [self.noise, self.blend, self.shape, self.file, self.use]
-        field = self.choices(kinds, [6, 5 * may_nest, 1, 1, 2 * may_nest + 4 * bool(self.named)])[0](depth)
+        kinds = [self.noise, self.blend, self.shape, self.file, self.formula, self.use]
+        field = self.choices(kinds, [6, 5 * may_nest, 1, 1, 1, 2 * may_nest + 4 * bool(self.named)])[0](depth)
         field |= self.some(0.3, seed=self.new_seed) | self.some(0.1 * (depth > 0), tile=self.tile)
         field |= self.some(0.15 * may_nest, steps=lambda: [self.step(depth) for _ in range(self.randint(0, 3))])
         return field | self.adjustments(depth)
 
     def field(self, depth):
-        return self.number(0, 1)() if self.random() < 0.15 else self.field_object(depth)
+        kind = self.random()
+        return self.number(0, 1)() if kind < 0.15 else self.text() if kind < 0.2 else self.field_object(depth)
 
     def size(self):
         while True:
@@ -183,6 +232,8 @@ class Generator(random.Random):
             preset |= self.some(form == "colors", colors=self.colors)
             preset |= self.some(form == "vector", vector=self.pick("volume.vector"))
             preset |= self.some(form == "vector", content=self.pick("volume.content"))
+            preset |= self.some(0.4 * (form != "field"), alpha=lambda: self.field(2))
+            preset |= self.some(0.3 * (form == "colors"), intensity=self.text)
             normal = 0.8 * (preset.get("vector") == "normal")
             preset |= self.some(normal, strength=self.number(0, 1, 1e300), green=self.pick("volume.green"))
         count = len(preset["channels"]) if form == "channels" else 1 if form == "field" else 4

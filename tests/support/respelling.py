@@ -2,11 +2,12 @@
 
 import copy
 import itertools
+import re
 
 from support import write_json
 
-KINDS = {"noise", "blend", "shape", "file", "use", "channels"}
-NEVER_PARAMS = {"file", "preset", "path", "name", "comment", "$schema", "version", "min", "max"}
+KINDS = {"noise", "blend", "shape", "file", "formula", "use", "channels"}
+NEVER_PARAMS = {"file", "formula", "preset", "path", "name", "comment", "$schema", "version", "min", "max"}
 MOST_PARAMS = 40
 
 
@@ -23,7 +24,7 @@ def with_fields(node, named):
     node = {key: value for key, value in node.items() if key != "fields"}
     fields, waiting = {}, [node]
     while waiting:
-        for name in [field["use"] for field in fields_in(waiting.pop()) if "use" in field]:
+        for name in re.findall(r"field-\d+", re.sub(r"'params': {.*?}", "", repr(waiting.pop()))):
             if name not in fields:
                 fields[name] = named[name]
                 waiting.append(named[name])
@@ -38,10 +39,14 @@ def places_in(node, skipped=(), path=()):
             yield from places_in(node[key], skipped, (*path, str(key)))
 
 
+def is_formula(value):
+    return isinstance(value, str) and " + " in value
+
+
 def can_be_param(value):
     if isinstance(value, list):
         return all(type(item) in (int, float) for item in value)
-    return not isinstance(value, dict)
+    return not isinstance(value, dict) and not is_formula(value)
 
 
 def with_params(node, names, choose):
@@ -84,8 +89,8 @@ class Respeller:
         if not isinstance(node, dict):
             return node
         node = {key: self.split(child) for key, child in node.items()}
-        is_layer = "top" in node and "base" not in node
-        return self.include(node) if node.keys() & KINDS and not is_layer and self.chance(0.3) else node
+        may_be_no_field = "base" not in node and node.keys() & {"blend", "formula"}
+        return self.include(node) if node.keys() & KINDS and not may_be_no_field and self.chance(0.3) else node
 
     def include(self, node):
         beside = {key: node.pop(key) for key in ("outputs", "seed", "invert", "warp", "tile") if key in node}

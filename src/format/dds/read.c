@@ -99,7 +99,7 @@ bool nb_dds_read(nb_decoder *decoder, nb_error *error) {
     memcpy(&ours, header.reserved, sizeof ours);
     if (memcmp(ours.mark, NB_DDS_LABEL_MARK, sizeof ours.mark) == 0)
         decoder->label = (nb_label){ours.size, .rows_go_up = ours.rows_go_up, .y_goes_up = ours.y_goes_up,
-                                    .content = ours.content <= NB_HOLDS_VECTOR ? ours.content : NB_HOLDS_DATA,
+                                    .content = ours.content <= NB_HOLDS_FLOW ? ours.content : NB_HOLDS_DATA,
                                     .untiled = ours.untiled & 7u};
     return nb_check_file_end(decoder, nb_place_layers(texture, is_dx10 ? sizeof header : LEGACY_BYTES), error) &&
            nb_slice_texture(decoder, error);

@@ -15,7 +15,7 @@
  * @property {string} format
  * @property {keyof typeof SAMPLE_READERS} sample
  * @property {boolean[]} tile
- * @property {"data" | "color" | "normal" | "vector"} content
+ * @property {"data" | "color" | "normal" | "vector" | "flow"} content
  * @property {boolean} vector Whether it is a normal or a vector, whose floats run from -1 to 1.
  * @property {boolean} [linear] Whether a colour is stored as linear light.
  * @property {boolean} [premultiplied]

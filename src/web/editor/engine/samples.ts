@@ -8,7 +8,7 @@ type Sample = VolumeData["sample"];
 
 const SAMPLES: Record<string, Sample> = { 8: "unorm8", 16: "unorm16", "16f": "float16", "32f": "float32" };
 
-const isDirection = ({ content }: Info): boolean => content === "normal" || content === "vector";
+const isDirection = ({ content }: Info): boolean => content !== "data" && content !== "color";
 
 /** The bytes of one voxel in a format such as "rgba16f". */
 export function voxelBytes(format: string): number {

@@ -1,0 +1,56 @@
+/* The extended box filter of Gwosdek, Grewenig, Bruhn and Weickert (2011): a running sum over whole voxels, and a part of
+ * the next one on each side, which gives a box any variance. */
+#include "ops/lines.h"
+
+#include "base/simd.h"
+
+typedef double doubles __attribute__((vector_size(8 * NB_LANES), aligned(8)));
+typedef struct {
+    doubles lanes[NB_STRIP / NB_LANES];
+} row;
+
+/* Adding this and taking it away rounds a value to 2^-28. Sums of such values are exact, so a voxel's result does not
+ * depend on where its line starts, and the blur tiles to the bit. */
+static const double ROUNDER = 0x1.8p24;
+static const float LARGEST = 128;
+
+static void apply_box(row *rows, size_t count, size_t radius, double part) {
+    const double share = 1 / (2 * (double)radius + 1 + 2 * part);
+    row sum = {0};
+    for (size_t i = 1; i <= 2 * radius + 1; i++) {
+        NB_UNROLL
+        for (size_t n = 0; n < NB_STRIP / NB_LANES; n++)
+            sum.lanes[n] += rows[i].lanes[n];
+    }
+    for (size_t i = 0; i < count; i++) {
+        NB_UNROLL
+        for (size_t n = 0; n < NB_STRIP / NB_LANES; n++) {
+            doubles next = rows[i + 2 * radius + 2].lanes[n];
+            rows[i].lanes[n] = ((sum.lanes[n] + (rows[i].lanes[n] + next) * part) * share + ROUNDER) - ROUNDER;
+            sum.lanes[n] += next - rows[i + 1].lanes[n];
+        }
+    }
+}
+
+void NB_KERNEL(nb_blur_kernel)(const nb_strip *strip, double sigma, bool wraps) {
+    double variance = sigma * sigma / 3;
+    size_t radius = (size_t)(0.5 * __builtin_sqrt(12 * variance + 1) - 0.5), length = strip->length;
+    double r = (double)radius, part = (2 * r + 1) * (variance - r * (r + 1) / 3) / (2 * ((r + 1) * (r + 1) - variance));
+    size_t margin = 3 * (radius + 1), from = wraps ? (length - margin % length) % length : 0;
+    row *rows = strip->scratch;
+    for (size_t i = 0; i < length + 2 * margin; i++) {
+        NB_UNROLL
+        for (size_t n = 0; n < NB_STRIP / NB_LANES; n++) {
+            nb_floats v = nb_min(nb_max(nb_load(strip->values[from] + n * NB_LANES), nb_splat(-LARGEST)), nb_splat(LARGEST));
+            rows[i].lanes[n] = (__builtin_convertvector(v, doubles) + ROUNDER) - ROUNDER;
+        }
+        from = from + 1 < length ? from + (wraps || i >= margin) : wraps ? 0 : from;
+    }
+    for (size_t left = 3; left-- > 0;)
+        apply_box(rows, length + 2 * left * (radius + 1), radius, part);
+    for (size_t i = 0; i < length; i++) {
+        NB_UNROLL
+        for (size_t n = 0; n < NB_STRIP / NB_LANES; n++)
+            nb_store(strip->values[i] + n * NB_LANES, __builtin_convertvector(rows[i].lanes[n], nb_floats));
+    }
+}
