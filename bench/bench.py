@@ -34,7 +34,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--peer", default="", help="a command that takes TYPE SIZE CELLS OCTAVES and prints seconds")
     parser.add_argument("--peer-avx2", default="", help="the same, held to AVX2")
     parser.add_argument("--peer-baseline", default="", help="the same, held to SSE2")
-    parser.add_argument("--baseline", type=Path, default=ROOT / "build" / "baseline", help="the source of 1.0.0")
+    parser.add_argument("--baseline", type=Path, default=ROOT / "build" / "baseline", help="the source of 1.1.0")
     parser.add_argument("--rounds", type=int, default=6)
     parser.add_argument("--clock", choices=CLOCKS, default="wall", help="for whole processes")
     parser.add_argument("--only", nargs="+", choices=GROUPS, default=GROUPS)

@@ -1,4 +1,4 @@
-"""What a group of rows works with: this build, release 1.0.0, a folder for files, and the peer if there is one."""
+"""What a group of rows works with: this build, release 1.1.0, a folder for files, and the peer if there is one."""
 
 import json
 import os
@@ -11,13 +11,13 @@ from pathlib import Path
 from measure import Command, Row, Timer, Word, best_times, reporter, speed_row, time_and_peak, time_together
 
 ROOT = Path(__file__).resolve().parents[1]
-OLD_NAME, OLD_COMMIT = "1.0.0", "ca6eb17"
+OLD_NAME, OLD_COMMIT = "1.1.0", "2f09248"
 
 
 @dataclass
 class Setup:
     build: Path
-    old_root: Path  # the source of release 1.0.0, which is unpacked and built when a group first needs it
+    old_root: Path  # the source of release 1.1.0, which is unpacked and built when a group first needs it
     folder: Path  # lasts as long as the group
     rounds: int
     clock: Timer
@@ -30,7 +30,7 @@ class Setup:
         return self.folder / "out"
 
     def old_file(self, name: str) -> Path:
-        """A file of release 1.0.0, such as "presets/fog.json" or "build/noisebake"."""
+        """A file of release 1.1.0, such as "presets/fog.json" or "build/noisebake"."""
         if not self.old_root.exists():
             archive = subprocess.run(["git", "-C", ROOT, "archive", OLD_COMMIT], stdout=subprocess.PIPE)
             if archive.returncode:
@@ -43,7 +43,7 @@ class Setup:
         return self.old_root / name
 
     def preset(self, name: str) -> Path:
-        """As release 1.0.0 shipped it, so that figures can be compared from one release to the next."""
+        """As release 1.1.0 shipped it, so that figures can be compared from one release to the next."""
         return self.old_file(f"presets/{name}.json")
 
     def save(self, name: str, preset: object) -> Path:

@@ -1,5 +1,7 @@
-/* usage: kernels ENGINE TYPE SIZE CELLS OCTAVES    Prints the best time, in seconds, to fill a cube of floats.
+/* usage: kernels ENGINE TYPE SIZE CELLS OCTAVES [turned|points]    Prints the best time, in seconds, to fill a cube of
+ * floats.
  *
+ * The last word turns the noise about z, or about all three axes, which takes the kernel for any points.
  * ENGINE is an instruction set for nb_bake(), or "stb" for stb_perlin. One thread; the buffer is already touched; the
  * preset is parsed inside the timed part. Apart from ENGINE this is what `make bench PEER=...` expects of a peer. */
 #include "library/noisebake_bake.h"
@@ -22,6 +24,7 @@ typedef struct {
     size_t side;
     double cells;
     int octaves;
+    const char *rotate;
 } request;
 
 static double seconds_now(void) {
@@ -32,8 +35,9 @@ static double seconds_now(void) {
 
 static bool fill_ours(const request *r, void *voxels, size_t bytes) {
     char text[200];
-    snprintf(text, sizeof text, "{\"noise\": \"%.20s\", \"size\": %zu, \"frequency\": %g, \"octaves\": %d}", r->type,
-             r->side, r->cells, r->octaves);
+    snprintf(text, sizeof text,
+             "{\"noise\": \"%.20s\", \"size\": %zu, \"frequency\": %g, \"octaves\": %d, \"rotate\": %s}", r->type,
+             r->side, r->cells, r->octaves, r->rotate);
     nb_preset_def def = nb_preset_defaults();
     def.text = text;
     nb_preset *preset = nb_preset_create(&def);
@@ -61,14 +65,22 @@ static bool fill_stb(const request *r, float *voxels) {
 
 int main(int argc, char **argv) {
     int engine = NB_SIMD_AVX512;
-    while (argc == 6 && engine >= 0 && strcmp(argv[1], engines[engine]) != 0)
+    bool is_whole = argc == 6 || argc == 7;
+    while (is_whole && engine >= 0 && strcmp(argv[1], engines[engine]) != 0)
         engine--;
-    size_t side = argc == 6 ? strtoul(argv[3], NULL, 10) : 0;
+    size_t side = is_whole ? strtoul(argv[3], NULL, 10) : 0;
     if (engine < 0 || side < 1 || side > 1024) {
         fputs("usage: kernels baseline|avx2|avx512|stb value|simplex|perlin|worley SIZE CELLS OCTAVES\n", stderr);
         return 2;
     }
-    request r = {engine, argv[2], side, strtod(argv[4], NULL), (int)strtol(argv[5], NULL, 10)};
+    request r = {engine,
+                 argv[2],
+                 side,
+                 strtod(argv[4], NULL),
+                 (int)strtol(argv[5], NULL, 10),
+                 argc == 6                        ? "0"
+                 : strcmp(argv[6], "turned") == 0 ? "30"
+                                                  : "[20, 25, 30]"};
     size_t count = side * side * side, bytes = (count * sizeof(float) + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
     float *voxels = aligned_alloc(ALIGNMENT, bytes);
     if (!voxels)

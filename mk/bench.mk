@@ -2,8 +2,8 @@
 
 .PHONY: bench bench-programs
 
-# Release 1.0.0 is built too, from git and with its own libraries.
-PACKAGES_bench += python3 time git libcgif-dev
+# Release 1.1.0 is built too, from git.
+PACKAGES_bench += python3 time git python3-scipy
 
 bench-programs: | before-build
 	@$(call build,all bench-programs)

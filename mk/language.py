@@ -19,7 +19,9 @@ KEYS: list[Json] = LANGUAGE["keys"]
 LIMITS: dict[str, int] = LANGUAGE["limits"]
 KINDS = [key for key in KEYS if key.get("isKind")]
 AXES = ["".join(axes) for count in (1, 2, 3) for axes in itertools.permutations("xyz", count)]
-WITHOUT_PARAMS = set("OBJECT STEPS INPUT_PATH OUTPUT_PATH OUTPUTS TEXT FORMULA VERSION PARAMS FIELDS SET IGNORED".split())
+WITHOUT_PARAMS = set(
+    "OBJECT STEPS INPUT_PATH OUTPUT_PATH OUTPUTS TEXT FORMULA VERSION PARAMS FIELDS SET IGNORED".split()
+)
 
 
 def ref(name: str) -> Json:
@@ -59,7 +61,9 @@ def names(key: Json, entry: Json) -> Json:
 def form_of(key: Json) -> Json:
     item, whole = or_param(number(key)), number(key, "integer")
     text = {"type": "string", "minLength": 1}
-    field = either("number", number(key), either("string", text, ref("field")))
+    field = either(
+        "number", number(key), either("string", text | {"not": {"pattern": r"[.][A-Za-z]\w*$"}}, ref("field"))
+    )
     fields = items(key.get("leastItems", 0), key.get("mostItems", 0), field)
     inner = {"allOf": [ref(sort) for sort in key.get("inner", [])]}
     color = {"type": "string", "pattern": "^#([0-9a-fA-F]{3,4}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})$|^[$]."}
@@ -185,7 +189,11 @@ FIELD_SORTS = set(next(key for key in KEYS if key["name"] == "steps")["owners"])
 
 def schema() -> str:
     definitions = {"field": field_object()}
-    definitions["param-name"] = {"type": "string", "pattern": r"[$].|^[^.]*[*/+(]|\d *[*/+(]| - |^pi$", "description": "A param, or a formula of params."}
+    definitions["param-name"] = {
+        "type": "string",
+        "pattern": r"[$].|^[^.]*[*/+(]|\d *[*/+(]| - |^pi$",
+        "description": "A param, or a formula of params.",
+    }
     for sort in sorted({sort for key in KEYS for sort in key.get("inner", [])} | {"param"}):
         definitions[sort] = object_of(sort)
     for key in KEYS:

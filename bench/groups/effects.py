@@ -1,4 +1,4 @@
-"""Blue noise, and what scrolling adds to a field."""
+"""Blue noise, whole effects, and what scrolling adds to a field."""
 
 from collections.abc import Iterator
 
@@ -20,3 +20,15 @@ def rows(setup: Setup) -> Iterator[Row]:
         yield cost_row(f"a field that scrolls along {name}, one thread", time, "without `scroll`", still)
     _, peak = setup.time_and_peak(setup.bake(presets[-1], size=512))
     yield memory_row("the same at 512³", peak, "the volume as floats", 4 * 512**3 / 2**20)
+
+    for name in "portal", "shockwave", "explosion":
+        yield setup.against_old(f"{name} at 240³, one thread", setup.preset(name), "-j1", size=240)
+
+    long = {"noise": "simplex", "size": [128, 128, 128], "scroll": [0, -40], "amplitude": 0.8}
+    commands = [setup.bake(setup.save(f"long-{tile}", {**long, "tile": tile}), "-j1") for tile in (False, True)]
+    yield cost_row("a scroll by 40 widths that does not tile", *insert("tiled", setup.times(*commands)))
+    yield memory_row("the same", *insert("tiled", [setup.time_and_peak(command)[1] for command in commands]))
+
+
+def insert(name: str, figures: list[float]) -> tuple[float, str, float]:
+    return figures[0], name, figures[1]

@@ -1,4 +1,4 @@
-"""Each preset of release 1.0.0 at its own size, to show that none has become slower."""
+"""Each preset of release 1.1.0 at its own size, to show that none has become slower."""
 
 import statistics
 from collections.abc import Iterator

@@ -21,6 +21,7 @@ static void add_reader(nb_pass *pass, const nb_op *input, const nb_op *reader, b
     uint32_t depth = input->size.side[2];
     step->before = NB_MAX(step->before, NB_MIN(outer->before + (samples ? costs[reader->index].before : 0), depth));
     step->after = NB_MAX(step->after, NB_MIN(outer->after + (samples ? costs[reader->index].after : 0), depth));
+    step->needs_depth |= !reader || samples || reader->axes & NB_ALONG_Z || reader == pass->targets[0];
     step->wraps |= outer->wraps || (samples && reader->tile[2]);
 
     bool is_shared = step->stage != NB_NO_STAGE && step->stage != stage && !is_trivial(input, costs);

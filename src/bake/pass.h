@@ -24,6 +24,7 @@ enum { NB_FETCH_SLOT = 0, NB_CHANNEL_SLOT = NB_MAX_INPUTS, NB_FIRST_SLOT = NB_CH
 typedef struct {
     int stage;                  /* NB_NO_STAGE if the pass does not need it */
     bool is_cached;             /* by an earlier pass, so that it is read and not computed */
+    bool needs_depth;           /* a reader takes every slice of its brick, even if they are all the same */
     int first;                  /* of the stage that it ends: the first operation to compute, or -1 */
     int next;                   /* the one to compute after it, or -1 */
     int slot;                   /* the brick of scratch that takes its values */

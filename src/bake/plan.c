@@ -58,8 +58,7 @@ static int64_t choose_caches(planner *self, int number, int64_t room) {
         self->is_wanted[graph->results[i]->index] = true;
     for (int i = graph->op_count - 1; i >= 0; i--) {
         if (self->is_wanted[i] && i < target && is_computed(&plan->steps[i]) && self->work_to_do[i] > CACHE_WORK &&
-            !graph->ops[i]->type->filter &&
-            taken + cache_cost(graph->ops[i]) <= room) {
+            !graph->ops[i]->type->filter && taken + cache_cost(graph->ops[i]) <= room) {
             plan->cached_in[i] = number;
             taken += cache_cost(graph->ops[i]);
         }
@@ -78,7 +77,8 @@ static bool overwrite_a_cache(planner *self, int number) {
     while (last >= 0 && !(is_computed(&plan->steps[last]) && plan->steps[last].stage == main))
         last--;
     for (int i = 0; last >= 0 && plan->cached_in[last] == number && i < last; i++) {
-        if (plan->steps[i].is_cached && plan->steps[i].stage == main && !self->is_wanted[i] && !self->graph->ops[i]->is_lent) {
+        if (plan->steps[i].is_cached && plan->steps[i].stage == main && !self->is_wanted[i] &&
+            !self->graph->ops[i]->is_lent) {
             plan->overwrites[last] = i;
             return true;
         }
@@ -121,7 +121,8 @@ static void add_pass(planner *self, int number) {
         plan->is_coarse[target] |= is_coarse;
         bytes += is_coarse ? nb_coarse_memory(&pass, graph, plan->costs) : 0;
         for (int i = 0; i < target; i++)
-            plan->last_pass[i] = self->is_wanted[i] || graph->ops[i]->is_lent ? plan->last_pass[i] : NB_MIN(plan->last_pass[i], number);
+            plan->last_pass[i] =
+                self->is_wanted[i] || graph->ops[i]->is_lent ? plan->last_pass[i] : NB_MIN(plan->last_pass[i], number);
     }
     for (int i = 0; i <= NB_MIN(target, graph->op_count - 1); i++) {
         const nb_op *op = graph->ops[i];

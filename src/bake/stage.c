@@ -33,6 +33,8 @@ static const float *values_of(const nb_stage *stage, const nb_work *work, const 
         float *row = values + slice * NB_BRICK_WIDTH;
         memcpy(row, self->storage[op->index].slices[work->brick.z + slice] + work->brick.first,
                work->brick.count * sizeof *row);
+        nb_prefetch_row(self->storage[op->index].slices[work->brick.z + slice], work->brick.first + NB_BRICK_WIDTH,
+                        nb_slice_voxels(op->size));
         memset(row + work->brick.count, 0, (NB_BRICK_WIDTH - work->brick.count) * sizeof *row);
     }
     return values;
@@ -43,10 +45,11 @@ static void add_statistics(nb_statistics *sum, nb_statistics part, uint64_t time
 }
 
 /* What is the same in every slice is computed in one, and what is the same all over each slice in one lane of it. */
-static void fill_once(const nb_op *op, const nb_work *work, const float *inputs[], float *values) {
+static void fill_once(const nb_op *op, const nb_work *work, const float *inputs[], float *values, bool needs_depth) {
     bool by_slices = op->axes == NB_ALONG_Z;
     size_t depth = work->brick.depth;
-    nb_statistics part = work->statistics ? (nb_statistics){work->statistics->low, work->statistics->high, 0, 0} : (nb_statistics){0};
+    nb_statistics part =
+        work->statistics ? (nb_statistics){work->statistics->low, work->statistics->high, 0, 0} : (nb_statistics){0};
     nb_work once = *work;
     once.brick.depth = 1;
     once.brick.count = by_slices ? work->brick.depth : work->brick.count;
@@ -61,7 +64,7 @@ static void fill_once(const nb_op *op, const nb_work *work, const float *inputs[
     op->type->fill(op, &once, inputs, by_slices ? lanes[NB_MAX_INPUTS] : values);
     for (size_t z = 0; by_slices && z < depth; z++)
         work->rows->fill(values + z * NB_BRICK_WIDTH, NB_BRICK_WIDTH, lanes[NB_MAX_INPUTS][z]);
-    for (size_t channel = 0; !by_slices && channel < (size_t)NB_MAX(op->type->channels, 1); channel++)
+    for (size_t channel = 0; !by_slices && needs_depth && channel < (size_t)NB_MAX(op->type->channels, 1); channel++)
         work->rows->repeat(values + channel * NB_BRICK_FLOATS, work->count);
     if (work->statistics)
         add_statistics(work->statistics, part, by_slices ? work->brick.count : depth);
@@ -81,13 +84,14 @@ static void compute(const nb_stage *stage, nb_work *work, const nb_op *op) {
         else if (op->inputs[i])
             inputs[i] = values_of(stage, work, op->inputs[i], i);
     }
+    const nb_step *step = &self->pass.steps[op->index];
     bool visits = stage->visit && op->index == self->pass.targets[0]->index;
     bool is_new = self->plan->first_pass[op->index] == self->number && !stage->is_repeat;
     bool measures = visits || (is_new && !self->plan->costs[op->index].reductions);
     work->statistics = measures ? nb_worker_statistics(self, work->worker, op->index) : NULL;
     float *values = place_of(self, work, op->index);
     if (!visits && work->brick.depth > 1 && repeats(op))
-        fill_once(op, work, inputs, values);
+        fill_once(op, work, inputs, values, step->needs_depth || step->ring || self->storage[op->index].cache);
     else
         (visits ? stage->visit : op->type->fill)(op, work, inputs, values);
     if (is_new && !visits)

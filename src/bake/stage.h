@@ -13,7 +13,7 @@ struct nb_brick_sink {
     bool (*end_slab)(nb_brick_sink *sink, nb_error *error); /* on the calling thread */
 };
 
-/* It sees each brick of each operation once. */
+/* It sees each brick of each operation once. Of one that does not vary along z, only the first slice may be filled. */
 typedef struct nb_watcher nb_watcher;
 struct nb_watcher {
     void (*see)(nb_watcher *watcher, const nb_op *op, const nb_work *work, const float *values);

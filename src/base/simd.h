@@ -182,20 +182,26 @@ NB_INLINE nb_floats nb_with_sign_of(nb_floats size, nb_floats v) {
     return (nb_floats)((nb_words)size | ((nb_words)v & 0x80000000u));
 }
 
-/* Rounds down what an int can hold. A comparison that holds is -1. */
-NB_INLINE nb_ints nb_floor_ints(nb_floats v) {
+/* Rounds down what an int can hold. The sign of a 0 depends on the instruction set. */
+NB_INLINE nb_floats nb_floor_moderate(nb_floats v) {
 #if defined NB_X86 && NB_LANES == 16
-    return (nb_ints)_mm512_cvt_roundps_epi32(v, _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC);
+    return _mm512_roundscale_ps(v, _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC);
+#elif defined NB_X86 && NB_LANES == 8
+    return _mm256_floor_ps(v);
 #else
     nb_ints whole = nb_to_ints(v);
-    return whole + (nb_to_floats(whole) > v);
+    return nb_to_floats(whole + (nb_to_floats(whole) > v)); /* a comparison that holds is -1 */
 #endif
+}
+
+NB_INLINE nb_ints nb_floor_ints(nb_floats v) {
+    return nb_to_ints(nb_floor_moderate(v));
 }
 
 /* The same for any finite number. One that is too large to have a fraction is its own floor. */
 NB_INLINE nb_floats nb_floors(nb_floats v) {
     nb_ints is_small = nb_abs(v) < 0x1p23f;
-    return nb_select(is_small, nb_to_floats(nb_floor_ints((nb_floats)((nb_ints)v & is_small))), v);
+    return nb_select(is_small, nb_floor_moderate((nb_floats)((nb_ints)v & is_small)) + 0.0f, v);
 }
 
 NB_INLINE nb_floats nb_sqrt(nb_floats v) {

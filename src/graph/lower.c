@@ -121,6 +121,7 @@ nb_op *nb_add_op(const nb_site *site, const nb_op_type *type, const void *settin
     op->should_vary = type->is_noise || type->is_pattern;
     for (int i = 0; i < NB_MAX_INPUTS; i++) {
         op->axes |= inputs[i] ? inputs[i]->axes : 0;
+        op->has_minus_zero |= inputs[i] && inputs[i]->has_minus_zero;
         op->holds_noise |= inputs[i] && inputs[i]->holds_noise;
         op->should_vary |= inputs[i] && inputs[i]->should_vary;
     }

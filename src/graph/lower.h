@@ -8,8 +8,8 @@
  * NB_USAGE. The graph must not move. Release it with nb_arena_free(&graph->memory), also after a failure. */
 bool nb_lower(nb_graph *graph, const nb_recipe *recipe, const char *path, const nb_host *host, nb_error *error);
 
-/* The rest is for the types' `lower`, which may change the domain or the points in a copy of its site. After a failure these give an
- * operation that stands for nothing, so no caller needs to check. */
+/* The rest is for the types' `lower`, which may change the domain or the points in a copy of its site. After a failure
+ * these give an operation that stands for nothing, so no caller needs to check. */
 
 /* The field so far; an operand, or NULL if there is none; and the picture before the step that the site is in. */
 nb_op *nb_lower_input(const nb_site *site);

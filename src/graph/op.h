@@ -163,6 +163,7 @@ struct nb_op {
     int sampled_inputs;    /* so many come first, and are read at other voxels than the one being filled */
     unsigned axes;         /* NB_ALONG those on which it may vary; at first those of its inputs, or all for a source */
     float bounds[2];       /* of its values; 0 and 1 at first */
+    bool has_minus_zero;   /* perhaps, which a clamp makes 0; at first if an input has */
     bool is_lent;          /* another operation uses what it has measured, so that lasts to the end */
     double growth[3];      /* how much it grows over one width, if it otherwise repeats; NAN if it does not */
     bool hides_border[3];  /* it takes what lay on its input's border inside */
@@ -198,6 +199,11 @@ static inline const uint32_t *nb_volume_sides(const nb_graph *graph) {
 /* Whether an instance stands for a whole field. */
 static inline bool nb_is_field(const nb_instance *instance) {
     return instance->site.node == instance->site.field->last && !instance->site.field->is_part;
+}
+
+/* Whether a clamp would change no bit of it. */
+static inline bool nb_is_clamped(const nb_op *op) {
+    return op->bounds[0] >= 0 && op->bounds[1] <= 1 && !op->has_minus_zero;
 }
 
 static inline unsigned nb_axes_of(const bool axes[3]) {

@@ -32,7 +32,8 @@ static void check_clipping(const nb_instance *first, nb_diagnostics *list) {
         count += instance->op->statistics.count;
         clipped += instance->op->statistics.clipped;
     }
-    if (clipped * (type->channels > 1 ? 2 : 100) <= count || type->clips_on_purpose || (source->clips_on_purpose && source->type == type))
+    if (clipped * (type->channels > 1 ? 2 : 100) <= count || type->clips_on_purpose ||
+        (source->clips_on_purpose && source->type == type))
         return;
     int tenths = (int)(1000 * (double)clipped / (double)count + 0.5);
     nb_warn(list, first->site.field->place, NB_WARN_CLIPPING, "%d.%d%% of the voxels were clamped; %s", tenths / 10,
@@ -50,7 +51,9 @@ static const char *constant_source(const nb_instance *field) {
         measured = measured->input;
     bool is_constant = measured && measured->op->statistics.low >= measured->op->statistics.high &&
                        nb_extent_voxels(source->op->size) > 1;
-    return is_constant && is_maker(source) && source->op->type->flat_advice ? source->op->type->flat_advice(source->op, true) : NULL;
+    return is_constant && is_maker(source) && source->op->type->flat_advice
+               ? source->op->type->flat_advice(source->op, true)
+               : NULL;
 }
 
 /* The first operation on the way to this flat one from which on all is flat. A flat opacity, level or displacement

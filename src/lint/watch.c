@@ -49,7 +49,8 @@ static void probe_border(nb_border *border, const nb_op *op, int axis, const nb_
                  end_x = first_from(on[0], NB_MIN(end - row, width));
         for (at[2] = first_from(on[2], brick->z);
              first_x < end_x && at[2] < on[2].count && place(on[2], at[2]) < brick->z + brick->depth; at[2]++) {
-            const float *slice = values + (size_t)(place(on[2], at[2]) - brick->z) * NB_BRICK_WIDTH;
+            const float *slice =
+                values + (op->axes & NB_ALONG_Z ? (size_t)(place(on[2], at[2]) - brick->z) * NB_BRICK_WIDTH : 0);
             for (at[0] = first_x; at[0] < end_x; at[0]++)
                 border->lines[at[(axis + 1) % 3] * on[(axis + 2) % 3].count + at[(axis + 2) % 3]][at[axis]] =
                     slice[row + place(on[0], at[0]) - first];
@@ -76,9 +77,13 @@ static void see(nb_watcher *watcher, const nb_op *op, const nb_work *work, const
     /* The margin keeps rounding from making the verdict depend on which worker saw what. */
     if (!op->should_vary || op->type->channels > 1 || variation(*spread) > 1.5 * most_variation_of_flat(op))
         return;
-    size_t run = work->brick.count == NB_BRICK_WIDTH ? work->count : NB_BRICK_WIDTH;
-    for (size_t at = 0; at < work->count; at += run)
-        work->rows->spread(values + at, run == NB_BRICK_WIDTH ? work->brick.count : run, spread);
+    nb_spread part = {0};
+    size_t times = op->axes & NB_ALONG_Z ? 1 : work->brick.depth, count = work->count / times;
+    size_t run = work->brick.count == NB_BRICK_WIDTH ? count : NB_BRICK_WIDTH;
+    for (size_t at = 0; at < count; at += run)
+        work->rows->spread(values + at, run == NB_BRICK_WIDTH ? work->brick.count : run, &part);
+    *spread = (nb_spread){spread->count + part.count * times, spread->sum + part.sum * times,
+                          spread->squares + part.squares * times};
 }
 
 bool nb_watch_open(nb_watch *watch, nb_graph *graph, nb_error *error) {

@@ -35,7 +35,7 @@ struct nb_grid {
     nb_noise noise;
     nb_octave_kernel *kernel;
     const nb_point_kernel_table *points;
-    uint32_t width, height; /* 0 without a size */
+    uint32_t width, height;      /* 0 without a size */
     float start[NB_BRICK_WIDTH]; /* the sum before the first octave */
     nb_grid_octave octaves[];    /* and after them their tables */
 };
@@ -194,14 +194,18 @@ static void fill_columns(const nb_grid *grid, const nb_brick *brick, const float
     nb_octave_pass pass = {&run, 1, brick->z, grid->noise.axes[2] ? brick->depth : 1, grid->start, values, 0};
     _Alignas(64) float distances[2][NB_MOST_TAPS][NB_BRICK_WIDTH];
     _Alignas(64) uint32_t keys[2][NB_MOST_TAPS][NB_BRICK_WIDTH];
+    _Alignas(64) float near[2][NB_BRICK_WIDTH];
+    for (int axis = 0; axis < 2; axis++)
+        grid->points->bring_near(&grid->noise, axis, points[axis], near[axis]);
     for (int i = 0; i < grid->noise.octaves; i++, pass.from = values, pass.from_stride = NB_BRICK_WIDTH) {
         nb_grid_octave octave = grid->octaves[i];
-        int taps = grid->noise.type == NB_NOISE_SIMPLEX ? 2 * nb_simplex_form_of(octave.turned)->kinds : kind_of(&grid->noise)->taps;
+        int taps = grid->noise.type == NB_NOISE_SIMPLEX ? 2 * nb_simplex_form_of(octave.turned)->kinds
+                                                        : kind_of(&grid->noise)->taps;
         for (int axis = 0; axis < 2; axis++) {
             nb_tap_table *tables = axis == 0 ? octave.x : octave.y;
             for (int n = 0; n < taps; n++)
                 tables[n] = (nb_tap_table){distances[axis][n], keys[axis][n]};
-            grid->points->find_taps(&grid->noise, &grid->noise.lattices[i], axis, points[axis], taps, tables);
+            grid->points->find_taps(&grid->noise, &grid->noise.lattices[i], axis, near[axis], taps, tables);
         }
         grid->kernel(&octave, &pass);
     }
@@ -210,15 +214,11 @@ static void fill_columns(const nb_grid *grid, const nb_brick *brick, const float
 }
 
 void nb_grid_fill_at(const nb_grid *grid, const nb_brick *brick, const float *const points[3], float *values) {
-    _Alignas(64) float rows[3][NB_BRICK_WIDTH] = {0};
-    const float *const own[3] = {rows[0], rows[1], rows[2]};
-    for (size_t at = 0; at < (grid->width ? 1 : (size_t)brick->depth * NB_BRICK_WIDTH); at += NB_BRICK_WIDTH) {
-        for (int axis = 0; axis < 3; axis++)
-            if (points[axis])
-                memcpy(rows[axis], points[axis] + at, sizeof rows[axis]);
-        if (grid->width)
-            fill_columns(grid, brick, own, values);
-        else
-            grid->points->fill_row(&grid->noise, own, grid->start, values + at);
+    if (grid->width)
+        fill_columns(grid, brick, points, values);
+    for (size_t at = 0; !grid->width && at < (size_t)brick->depth * NB_BRICK_WIDTH; at += NB_BRICK_WIDTH) {
+        const float *const rows[3] = {points[0] ? points[0] + at : NULL, points[1] ? points[1] + at : NULL,
+                                      points[2] ? points[2] + at : NULL};
+        grid->points->fill_row(&grid->noise, rows, grid->start, values + at);
     }
 }

@@ -19,8 +19,8 @@ double nb_points_work(const nb_noise *noise);
  * in. Threads may share a grid. */
 void nb_grid_fill(const nb_grid *grid, const nb_brick *brick, float *values);
 
-/* The same at the points that three bricks give, in widths. A NULL stands for an axis that the noise lacks, and `values`
- * may be one of them. A grid that has a size takes x and y from their first slice, and z from its own. */
+/* The same at the points that three bricks give, in widths. A NULL stands for an axis that the noise lacks, and
+ * `values` may be one of them. A grid that has a size takes x and y from their first slice, and z from its own. */
 void nb_grid_fill_at(const nb_grid *grid, const nb_brick *brick, const float *const points[3], float *values);
 
 #endif

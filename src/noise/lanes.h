@@ -20,7 +20,8 @@ NB_INLINE nb_taps nb_taps_along(nb_tap_table table, size_t x) {
 }
 
 NB_INLINE nb_taps nb_taps_across(nb_tap_table table, nb_row_part run, size_t lane) {
-    return run.is_scattered ? nb_taps_along(table, lane) : (nb_taps){nb_splat(table.distance[run.y]), nb_splat_word(table.key[run.y])};
+    return run.is_scattered ? nb_taps_along(table, lane)
+                            : (nb_taps){nb_splat(table.distance[run.y]), nb_splat_word(table.key[run.y])};
 }
 
 NB_INLINE nb_floats nb_fades(nb_floats t) {
@@ -49,11 +50,16 @@ typedef struct {
     nb_lane_keys key;
 } nb_lane_taps;
 
+NB_INLINE nb_taps nb_taps_of(const nb_lane_taps *taps, size_t lane) {
+    return (nb_taps){nb_load(taps->distance + lane), nb_load_words(taps->key + lane)};
+}
+
 NB_INLINE void nb_spread_taps(nb_lane_taps *x, nb_lane_taps *y, const nb_grid_octave *octave,
                               const nb_octave_pass *pass, int tap) {
     for (const nb_row_part *run = pass->runs; run < pass->runs + pass->run_count; run++) {
         for (size_t i = 0, lane = run->lane; i < run->count; i += NB_LANES, lane += NB_LANES) {
-            nb_taps along = nb_taps_along(octave->x[tap], run->x + i), across = nb_taps_across(octave->y[tap], *run, lane);
+            nb_taps along = nb_taps_along(octave->x[tap], run->x + i),
+                    across = nb_taps_across(octave->y[tap], *run, lane);
             nb_store(x->distance + lane, along.distance);
             nb_store(y->distance + lane, across.distance);
             nb_store_words(x->key + lane, along.key);

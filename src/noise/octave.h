@@ -58,7 +58,8 @@ nb_octave_kernel NB_EACH_KERNEL(nb_value_kernel), NB_EACH_KERNEL(nb_simplex_kern
 
 /* Noise at any points, a row of a brick at a time. */
 typedef struct {
-    void (*find_taps)(const nb_noise *noise, const nb_lattice *lattice, int axis, const float *points, int count,
+    void (*bring_near)(const nb_noise *noise, int axis, const float *points, float *near);
+    void (*find_taps)(const nb_noise *noise, const nb_lattice *lattice, int axis, const float *near, int count,
                       const nb_tap_table *tables);
     void (*fill_row)(const nb_noise *noise, const float *const points[3], const float *start, float *values);
 } nb_point_kernel_table;

@@ -13,25 +13,45 @@ NB_INLINE axis_of axis_in(const nb_lattice *lattice, int axis, int steps) {
                      (int32_t)lattice->period[axis] * steps, lattice->seed[axis]};
 }
 
-/* Further out than this, a float has no fraction left. */
+/* Wraps points on an axis that tiles, and keeps the others near enough for a float to have a fraction in every octave.
+ */
+static void bring_near(const nb_noise *noise, int axis, const float *points, float *to) {
+    double boxes = 1;
+    for (int i = 0; i < noise->octaves; i++)
+        boxes = noise->lattices[i].boxes[axis] > boxes ? noise->lattices[i].boxes[axis] : boxes;
+    const bool wraps = noise->lattices->period[axis];
+    const nb_floats farthest = nb_splat(wraps ? 0x1p24f : (float)(0x1p26 / boxes));
+    for (size_t lane = 0; lane < NB_BRICK_WIDTH; lane += NB_LANES) {
+        nb_floats u = points ? nb_min(nb_max(nb_load(points + lane), -farthest), farthest) : nb_splat(0);
+        nb_store(to + lane, wraps ? u - nb_floor_moderate(u) + 0.0f : u);
+    }
+}
+
 NB_INLINE nb_floats position_on(axis_of a, nb_floats u) {
-    u = nb_min(nb_max(u, nb_splat(-0x1p24f)), nb_splat(0x1p24f));
-    if (a.period)
-        return (u - nb_to_floats(nb_floor_ints(u))) * a.boxes + a.offset;
-    return nb_min(nb_max(u * a.boxes, nb_splat(-0x1p26f)), nb_splat(0x1p26f)) + a.offset;
+    return u * a.boxes + a.offset;
 }
 
 /* As nb_axis_key(), for an index that is at most `laps` periods outside. A large period may have been rounded as a
  * float, which the margin of one lap covers. */
-NB_INLINE nb_words key_at(axis_of a, nb_ints index, int laps) {
-    for (int lap = 0; lap < (a.period > 0 && a.period < 8 ? laps : 1); lap++)
+NB_INLINE nb_words key_within(axis_of a, nb_ints index, int laps) {
+    for (int lap = 0; lap < laps; lap++)
         index += (index >> 31 & a.period) - ((index >= a.period) & a.period);
     return nb_mix_words(a.seed + (nb_words)index * 0x9e3779b9u);
 }
 
+NB_INLINE nb_words key_at(axis_of a, nb_ints index) {
+    return a.period > 0 && a.period < 8 ? key_within(a, index, 4) : key_within(a, index, 1);
+}
+
+/* The steps below have short loops of their own, since one for all would be too long for the CPU to overlap. */
+NB_INLINE void make_keys(axis_of a, uint32_t *indices) {
+    for (size_t lane = 0; lane < NB_BRICK_WIDTH; lane += NB_LANES)
+        nb_store_words(indices + lane, key_at(a, (nb_ints)nb_load_words(indices + lane)));
+}
+
 NB_INLINE nb_taps cubic_tap(axis_of a, nb_floats position, int step) {
     nb_ints cell = nb_floor_ints(position);
-    return (nb_taps){(position - nb_to_floats(cell)) - (float)step, key_at(a, cell + step, 4)};
+    return (nb_taps){(position - nb_to_floats(cell)) - (float)step, key_at(a, cell + step)};
 }
 
 NB_INLINE nb_taps worley_tap(const nb_lattice *lattice, bool hex, int axis, nb_floats u, int plane, int step) {
@@ -44,23 +64,25 @@ NB_INLINE nb_taps worley_tap(const nb_lattice *lattice, bool hex, int axis, nb_f
     position -= 0.5f * (float)plane;
     nb_ints box = nb_floor_ints(position) + step;
     return (nb_taps){(position - nb_to_floats(box) - 0.5f) * (axis == 1 ? (float)NB_HEX_BOX_HEIGHT : 1.0f),
-                     key_at(axis_in(lattice, axis, 2), 2 * box + plane, 4)};
+                     key_at(axis_in(lattice, axis, 2), 2 * box + plane)};
 }
 
 /* The nearest index of this parity, and how far the position is past it. */
 NB_INLINE nb_ints nearest_index(nb_floats steps, int parity, float spacing, nb_floats *distance) {
-    nb_ints index = 2 * nb_floor_ints((steps - (float)parity) * 0.5f + 0.5f) + parity;
-    *distance = (steps - nb_to_floats(index)) * spacing;
-    return index;
+    nb_floats pairs = nb_floor_moderate(parity ? steps * 0.5f : steps * 0.5f + 0.5f);
+    nb_floats index = parity ? pairs + pairs + 1.0f : pairs + pairs;
+    *distance = (steps - index) * spacing;
+    return nb_to_ints(index);
 }
 
 NB_INLINE nb_taps simplex_tap(const nb_lattice *lattice, int axis, nb_floats u, int kind, int odd) {
     const nb_simplex_form *form = nb_simplex_form_of(lattice->turned);
     axis_of a = axis_in(lattice, axis, form->steps[axis]);
     nb_taps tap;
-    nb_ints index = nearest_index(position_on(a, u) - (float)form->shift[kind][axis], axis == 0 ? odd : odd ^ form->color[kind],
-                                  (float)(form->box[axis] / form->steps[axis]), &tap.distance);
-    tap.key = key_at(a, index, 4);
+    nb_ints index =
+        nearest_index(position_on(a, u) - (float)form->shift[kind][axis], axis == 0 ? odd : odd ^ form->color[kind],
+                      (float)(form->box[axis] / form->steps[axis]), &tap.distance);
+    tap.key = key_at(a, index);
     return tap;
 }
 
@@ -69,7 +91,8 @@ static void find_taps(const nb_noise *noise, const nb_lattice *lattice, int axis
     nb_worley_search search = nb_worley_search_of(noise);
     for (int n = 0; n < count; n++) {
         int plane = n / NB_WORLEY_MOST_TAPS, step = nb_worley_step(&search, n % NB_WORLEY_MOST_TAPS);
-        bool is_used = noise->type != NB_NOISE_WORLEY || (n % NB_WORLEY_MOST_TAPS < search.taps[axis] && plane <= noise->hex);
+        bool is_used =
+            noise->type != NB_NOISE_WORLEY || (n % NB_WORLEY_MOST_TAPS < search.taps[axis] && plane <= noise->hex);
         axis_of a = axis_in(lattice, axis, 1);
         for (size_t lane = 0; lane < NB_BRICK_WIDTH; lane += NB_LANES) {
             nb_floats u = nb_load(points + lane);
@@ -83,26 +106,26 @@ static void find_taps(const nb_noise *noise, const nb_lattice *lattice, int axis
     }
 }
 
-/* The same for the first taps of the cubic lattice, which lie side by side. Each axis has a loop of its own, since one
- * for all would be too long for the CPU to overlap. */
-NB_INLINE void find_cubic_taps(nb_lane_taps taps[3][3], const nb_lattice *lattice, const float *const points[3], int count) {
+/* The same for the first taps of the cubic lattice, which lie side by side. Only the first has a distance. */
+NB_INLINE void find_cubic_taps(nb_lane_taps taps[3][3], const nb_lattice *lattice, const float *const points[3],
+                               int count) {
     for (int axis = 0; axis < 3; axis++) {
         const axis_of a = axis_in(lattice, axis, 1);
+        nb_lane_taps *own = taps[axis];
         for (size_t lane = 0; lane < NB_BRICK_WIDTH; lane += NB_LANES) {
-            nb_floats position = position_on(a, nb_load(points[axis] + lane));
-            nb_ints cell = nb_floor_ints(position);
-            nb_store(taps[axis][0].distance + lane, position - nb_to_floats(cell));
-            cell -= count == 3;
-            cell += (cell >> 31 & a.period) - ((cell >= a.period) & a.period);
-            nb_words key = a.seed + (nb_words)cell * 0x9e3779b9u;
+            nb_floats position = position_on(a, nb_load(points[axis] + lane)), below = nb_floor_moderate(position);
+            nb_store(own[0].distance + lane, position - below);
+            nb_ints cell = nb_to_ints(below);
+            cell = count == 3 ? cell - 1 + ((cell == 0) & a.period) : cell;
+            cell -= (cell >= a.period) & a.period;
             NB_UNROLL
-            for (int n = 0; n < count; n++) {
-                nb_store_words(taps[axis][n].key + lane, nb_mix_words(key));
-                cell += 1;
-                nb_ints is_inside = cell != a.period;
-                key = nb_select_words(is_inside, key + 0x9e3779b9u, nb_splat_word(a.seed));
-                cell &= is_inside;
-            }
+            for (int n = 0; n < count; n++, cell += 1, cell &= cell != a.period)
+                nb_store_words(own[n].key + lane, (nb_words)cell);
+        }
+        for (size_t lane = 0; lane < NB_BRICK_WIDTH; lane += NB_LANES) {
+            NB_UNROLL
+            for (int n = 0; n < count; n++)
+                nb_store_words(own[n].key + lane, key_within(a, (nb_ints)nb_load_words(own[n].key + lane), 0));
         }
     }
 }
@@ -114,72 +137,113 @@ NB_INLINE nb_floats slope_at(nb_words key, nb_floats x, nb_floats y, nb_floats z
 
 NB_INLINE void cubic_row(const nb_lattice *lattice, const float *const points[3], float *to, bool perlin) {
     nb_lane_taps taps[3][3];
+    nb_lane_floats fades[3], planes[2];
     find_cubic_taps(taps, lattice, points, 2);
     for (size_t lane = 0; lane < NB_BRICK_WIDTH; lane += NB_LANES) {
-        nb_floats x = nb_load(taps[0][0].distance + lane), y = nb_load(taps[1][0].distance + lane),
-                  z = nb_load(taps[2][0].distance + lane), fade_x = nb_fades(x), fade_y = nb_fades(y), lines[4];
         NB_UNROLL
-        for (int n = 0; n < 4; n++) {
-            nb_words line = nb_load_words(taps[1][n & 1].key + lane) ^ nb_load_words(taps[2][n >> 1].key + lane);
-            nb_floats ends[2];
+        for (int axis = 0; axis < 3; axis++)
+            nb_store(fades[axis] + lane, nb_fades(nb_load(taps[axis][0].distance + lane)));
+    }
+    for (int k = 0; k < 2; k++) {
+        for (size_t lane = 0; lane < NB_BRICK_WIDTH; lane += NB_LANES) {
+            nb_floats x = nb_load(taps[0][0].distance + lane), y = nb_load(taps[1][0].distance + lane);
+            nb_floats z = nb_load(taps[2][0].distance + lane) - (float)k, corners[4], fade_x = nb_load(fades[0] + lane);
             NB_UNROLL
-            for (int i = 0; i < 2; i++) {
-                nb_words key = line ^ nb_load_words(taps[0][i].key + lane);
-                ends[i] = perlin ? slope_at(key, i ? x - 1.0f : x, n & 1 ? y - 1.0f : y, n >> 1 ? z - 1.0f : z)
-                                 : nb_vertex_numbers(key, NB_TIMES_X);
+            for (int n = 0; n < 4; n++) {
+                nb_words key = (nb_load_words(taps[2][k].key + lane) ^ nb_load_words(taps[1][n >> 1].key + lane)) ^
+                               nb_load_words(taps[0][n & 1].key + lane);
+                corners[n] = perlin ? slope_at(key, n & 1 ? x - 1.0f : x, n >> 1 ? y - 1.0f : y, z)
+                                    : nb_vertex_numbers(key, NB_TIMES_X);
             }
-            lines[n] = nb_lerp(ends[0], ends[1], fade_x);
+            nb_store(planes[k] + lane, nb_lerp(nb_lerp(corners[0], corners[1], fade_x),
+                                               nb_lerp(corners[2], corners[3], fade_x), nb_load(fades[1] + lane)));
         }
-        nb_floats noise = nb_lerp(nb_lerp(lines[0], lines[1], fade_y), nb_lerp(lines[2], lines[3], fade_y), nb_fades(z));
-        nb_store(to + lane, noise * (perlin ? NB_PERLIN_SCALE * NB_UNIT : NB_UNIT));
+    }
+    for (size_t lane = 0; lane < NB_BRICK_WIDTH; lane += NB_LANES)
+        nb_store(to + lane, nb_lerp(nb_load(planes[0] + lane), nb_load(planes[1] + lane), nb_load(fades[2] + lane)) *
+                                (perlin ? NB_PERLIN_SCALE * NB_UNIT : NB_UNIT));
+}
+
+/* The two vertices along x or y that can be nearest in the planes of a kind. Their keys are still indices. */
+NB_INLINE void find_pair(nb_lane_taps pair[2], const nb_lattice *lattice, int axis, const float *points, bool turned,
+                         int kind) {
+    const nb_simplex_form *form = nb_simplex_form_of(turned);
+    axis_of a = axis_in(lattice, axis, form->steps[axis]);
+    a.offset -= (float)form->shift[kind][axis];
+    for (size_t lane = 0; lane < NB_BRICK_WIDTH; lane += NB_LANES) {
+        nb_floats steps = position_on(a, nb_load(points + lane)), distance;
+        NB_UNROLL
+        for (int odd = 0; odd < 2; odd++) {
+            nb_ints index = nearest_index(steps, axis == 0 ? odd : odd ^ form->color[kind],
+                                          (float)(form->box[axis] / form->steps[axis]), &distance);
+            nb_store_words(pair[odd].key + lane, (nb_words)index);
+            nb_store(pair[odd].distance + lane, distance);
+        }
     }
 }
 
 /* Of each kind of plane, only the one below a point and the one above it can be in reach. */
-NB_INLINE void add_simplex_kind(const nb_lattice *lattice, const float *const points[3], float *to, bool turned, int kind) {
+NB_INLINE void add_simplex_kind(const nb_lattice *lattice, const float *const points[3], nb_lane_taps xs[2], float *to,
+                                bool turned, int kind) {
     const nb_simplex_form *form = nb_simplex_form_of(turned);
-    const axis_of a[3] = {axis_in(lattice, 0, form->steps[0]), axis_in(lattice, 1, form->steps[1]), axis_in(lattice, 2, form->steps[2])};
     const int cycle = form->steps[2], first = kind / form->planes_per_step;
+    const axis_of along_z = axis_in(lattice, 2, cycle);
+    nb_lane_taps ys[2], zs[2], x, y;
+    nb_lane_floats room;
+    if (kind == 0 || form->shift[kind][0] != form->shift[kind - 1][0]) {
+        find_pair(xs, lattice, 0, points[0], turned, kind);
+        for (int odd = 0; odd < 2; odd++)
+            make_keys(axis_in(lattice, 0, form->steps[0]), xs[odd].key);
+    }
+    find_pair(ys, lattice, 1, points[1], turned, kind);
     for (size_t lane = 0; lane < NB_BRICK_WIDTH; lane += NB_LANES) {
-        nb_floats distances[2][2];
-        nb_ints indices[2][2];
+        nb_taps near[2][2] = {{nb_taps_of(&xs[0], lane), nb_taps_of(&ys[0], lane)},
+                              {nb_taps_of(&xs[1], lane), nb_taps_of(&ys[1], lane)}};
+        nb_floats even = near[0][0].distance * near[0][0].distance + near[0][1].distance * near[0][1].distance;
+        nb_floats odd = near[1][0].distance * near[1][0].distance + near[1][1].distance * near[1][1].distance;
         NB_UNROLL
-        for (int n = 0; n < 4; n++) {
-            int axis = n >> 1, odd = n & 1;
-            indices[axis][odd] = nearest_index(nb_load(points[axis] + lane) - (float)form->shift[kind][axis],
-                                               axis == 0 ? odd : odd ^ form->color[kind],
-                                               (float)(form->box[axis] / form->steps[axis]), &distances[axis][odd]);
+        for (int axis = 0; axis < 2; axis++) {
+            nb_store((axis ? &y : &x)->distance + lane,
+                     nb_select(odd < even, near[1][axis].distance, near[0][axis].distance));
+            nb_store_words((axis ? &y : &x)->key + lane,
+                           nb_select_words(odd < even, near[1][axis].key, near[0][axis].key));
         }
-        nb_floats even = distances[0][0] * distances[0][0] + distances[1][0] * distances[1][0];
-        nb_floats odd = distances[0][1] * distances[0][1] + distances[1][1] * distances[1][1];
-        nb_ints take_odd = odd < even;
-        nb_floats x = nb_select(take_odd, distances[0][1], distances[0][0]), y = nb_select(take_odd, distances[1][1], distances[1][0]);
-        nb_words key = key_at(a[0], (nb_ints)nb_select_words(take_odd, (nb_words)indices[0][1], (nb_words)indices[0][0]), 4) ^
-                       key_at(a[1], (nb_ints)nb_select_words(take_odd, (nb_words)indices[1][1], (nb_words)indices[1][0]), 4);
-        nb_floats steps = nb_load(points[2] + lane), sum = kind ? nb_load(to + lane) : nb_splat(0);
-        nb_ints plane = nb_floor_ints((steps - (float)first) * (1.0f / (float)cycle)) * cycle + first;
+        nb_store(room + lane, NB_SIMPLEX_REACH_SQUARED - nb_min(odd, even));
+    }
+    for (size_t lane = 0; lane < NB_BRICK_WIDTH; lane += NB_LANES) {
+        nb_floats steps = position_on(along_z, nb_load(points[2] + lane)) - (float)first;
+        nb_floats plane = nb_floor_moderate(steps * (1.0f / (float)cycle)) * (float)cycle;
         NB_UNROLL
-        for (int above = 0; above < 2; above++, plane += cycle) {
-            nb_floats z = (steps - nb_to_floats(plane)) * (float)(form->box[2] / cycle);
-            nb_floats weight = nb_positive_part(NB_SIMPLEX_REACH_SQUARED - z * z - nb_min(odd, even));
+        for (int above = 0; above < 2; above++) {
+            nb_store(zs[above].distance + lane,
+                     (steps - plane) * (float)(form->box[2] / cycle) - (above ? (float)form->box[2] : 0.0f));
+            nb_store_words(zs[above].key + lane, (nb_words)(nb_to_ints(plane) + (first + above * cycle)));
+        }
+    }
+    make_keys(axis_in(lattice, 1, form->steps[1]), y.key);
+    make_keys(along_z, zs[0].key);
+    make_keys(along_z, zs[1].key);
+    for (size_t lane = 0; lane < NB_BRICK_WIDTH; lane += NB_LANES) {
+        nb_floats sum = kind ? nb_load(to + lane) : nb_splat(0);
+        NB_UNROLL
+        for (int above = 0; above < 2; above++) {
+            nb_taps z = nb_taps_of(&zs[above], lane);
+            nb_floats weight = nb_positive_part(nb_load(room + lane) - z.distance * z.distance);
             weight *= weight;
-            sum += weight * weight * slope_at(key ^ key_at(a[2], plane, 4), x, y, z);
+            sum += weight * weight *
+                   slope_at(nb_load_words(x.key + lane) ^ nb_load_words(y.key + lane) ^ z.key,
+                            nb_load(x.distance + lane), nb_load(y.distance + lane), z.distance);
         }
         nb_store(to + lane, kind + 1 < form->kinds ? sum : sum * (NB_SIMPLEX_SCALE * NB_UNIT));
     }
 }
 
 NB_INLINE void simplex_row(const nb_lattice *lattice, const float *const points[3], float *to, bool turned) {
-    nb_lane_floats steps[3];
-    for (int axis = 0; axis < 3; axis++) {
-        const axis_of a = axis_in(lattice, axis, nb_simplex_form_of(turned)->steps[axis]);
-        for (size_t lane = 0; lane < NB_BRICK_WIDTH; lane += NB_LANES)
-            nb_store(steps[axis] + lane, position_on(a, nb_load(points[axis] + lane)));
-    }
+    nb_lane_taps xs[2];
     const int kinds = turned ? 3 : 4;
     NB_UNROLL
     for (int kind = 0; kind < kinds; kind++)
-        add_simplex_kind(lattice, (const float *const[]){steps[0], steps[1], steps[2]}, to, turned, kind);
+        add_simplex_kind(lattice, points, xs, to, turned, kind);
 }
 
 /* The nearest point alone, which is what most Worley noise asks for. */
@@ -194,9 +258,11 @@ static void nearest_row(const nb_noise *noise, const nb_lattice *lattice, const 
             NB_UNROLL
             for (int n = 0; n < 9; n++) {
                 int i = n % 3, j = n / 3;
-                nb_words key = nb_load_words(taps[0][i].key + lane) ^ nb_load_words(taps[1][j].key + lane) ^ nb_load_words(taps[2][k].key + lane);
+                nb_words key = nb_load_words(taps[0][i].key + lane) ^ nb_load_words(taps[1][j].key + lane) ^
+                               nb_load_words(taps[2][k].key + lane);
                 offset p = {nb_vertex_numbers(key, NB_TIMES_X) * spread - (x - (float)i),
-                            nb_vertex_numbers(key, NB_TIMES_Y) * spread - (nb_load(taps[1][0].distance + lane) + (0.5f - (float)j)),
+                            nb_vertex_numbers(key, NB_TIMES_Y) * spread -
+                                (nb_load(taps[1][0].distance + lane) + (0.5f - (float)j)),
                             nb_vertex_numbers(key, NB_TIMES_Z) * spread - z};
                 nearest = nb_least(measure(NB_METRIC_EUCLIDEAN, p), nearest);
             }
@@ -238,8 +304,13 @@ static void fill_octave(const nb_noise *noise, const nb_lattice *lattice, const 
         to[lane] *= nb_even_contrast_gain(noise->type, lattice, nb_lattice_position(lattice, 2, points[2][lane]));
 }
 
-static void fill_row(const nb_noise *noise, const float *const points[3], const float *start, float *values) {
-    nb_slice_sum sum = nb_first_slice(&(nb_grid_octave){.noise = noise}, &(nb_octave_pass){.from = start, .to = values});
+static void fill_row(const nb_noise *noise, const float *const given[3], const float *start, float *values) {
+    nb_lane_floats near[3];
+    const float *const points[3] = {near[0], near[1], near[2]};
+    for (int axis = 0; axis < 3; axis++)
+        bring_near(noise, axis, given[axis], near[axis]);
+    nb_slice_sum sum =
+        nb_first_slice(&(nb_grid_octave){.noise = noise}, &(nb_octave_pass){.from = start, .to = values});
     for (const nb_lattice *lattice = noise->lattices; lattice < noise->lattices + noise->octaves; lattice++) {
         nb_lane_floats octave;
         fill_octave(noise, lattice, points, octave);
@@ -250,4 +321,4 @@ static void fill_row(const nb_noise *noise, const float *const points[3], const 
     }
 }
 
-const nb_point_kernel_table NB_KERNEL(nb_point_kernels) = {find_taps, fill_row};
+const nb_point_kernel_table NB_KERNEL(nb_point_kernels) = {bring_near, find_taps, fill_row};

@@ -70,7 +70,8 @@ NB_INLINE void limit_border(finding *f) {
     f->reach = reach * reach;
 }
 
-NB_INLINE void search_cells(const nb_wide_cells *c, size_t lane, finding *f, nb_worley_metric metric, search_goal goal) {
+NB_INLINE void search_cells(const nb_wide_cells *c, size_t lane, finding *f, nb_worley_metric metric,
+                            search_goal goal) {
     const float *spread = c->search.spread;
     bool two = goal == DISTANCES && (c->feature == NB_WORLEY_F2 || c->feature == NB_WORLEY_F2_F1);
     f->reach = nb_splat(FLT_MAX);

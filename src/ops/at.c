@@ -1,10 +1,11 @@
 /* Shows the field at the place that two or three other fields give. */
 #include "ops/operations.h"
+#include "ops/points.h"
 
 static const nb_key keys[] = {
-    {"at", NB_ADJUSTS, NB_VALUE_FIELD_LIST, 0, "At", "Shows what lies at another place. This shears, mirrors or repeats.",
-     .example = "[\"x + y\", \"y\"]", .slider = NB_LINEAR(0, 1), .items = "x, y, z", .least_items = 2, .most_items = 3,
-     .is_unclamped = true},
+    {"at", NB_ADJUSTS, NB_VALUE_FIELD_LIST, 0, "At",
+     "Shows what lies at another place. This shears, mirrors or repeats.", .example = "[\"x + y\", \"y\"]",
+     .slider = NB_LINEAR(0, 1), .items = "x, y, z", .least_items = 2, .most_items = 3, .is_unclamped = true},
     {0},
 };
 
@@ -18,7 +19,8 @@ static nb_op *lower(const nb_site *site) {
 }
 
 static const char *seam_cause(const nb_instance *instance, int axis) {
-    return nb_points_wrap(instance, axis) ? NULL : "\"at\" tiles only if it moves by whole widths from border to border";
+    return nb_points_wrap(instance, axis) ? NULL
+                                          : "\"at\" tiles only if it moves by whole widths from border to border";
 }
 
 const nb_op_type nb_op_at = {"at", NB_MOVES_SPACE, keys, .lower = lower, .seam_cause = seam_cause};

@@ -61,8 +61,8 @@ nb_op *nb_add_blend(const nb_site *site, nb_blend_mode mode, nb_op *base, nb_op 
 
 static void fill(const nb_op *op, const nb_work *work, const float *const inputs[], float *values) {
     const settings *own = op->settings;
-    work->rows->blend(own->mode, own->clamps, inputs[BASE], inputs[TOP], inputs[OPACITY], own->opacity, work->count,
-                      values);
+    bool clamps = own->clamps && !(nb_is_clamped(op->inputs[BASE]) && nb_is_clamped(op->inputs[TOP]));
+    work->rows->blend(own->mode, clamps, inputs[BASE], inputs[TOP], inputs[OPACITY], own->opacity, work->count, values);
 }
 
 static double error_bound(const nb_op *op, const nb_blocks *blocks) {

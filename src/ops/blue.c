@@ -3,6 +3,7 @@
 #include "noise/blue.h"
 
 #include "ops/operations.h"
+#include "ops/points.h"
 
 typedef struct {
     uint32_t seed;

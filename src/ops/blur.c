@@ -1,12 +1,14 @@
 /* A Gaussian blur. It wraps on the axes that tile, and repeats the border on the others. */
 #include "ops/lines.h"
 #include "ops/operations.h"
+#include "ops/points.h"
 
 #include <string.h>
 
 static const nb_key keys[] = {
-    {"blur", NB_ADJUSTS, NB_VALUE_TRIPLE, 0, "Blur", "Softens the picture by this many widths. Two numbers leave time alone.",
-     .fallback = "0", .example = "[0.02, 0.02]", .range = NB_FROM_TO(0, 1), .slider = NB_LINEAR(0, 0.2)},
+    {"blur", NB_ADJUSTS, NB_VALUE_TRIPLE, 0, "Blur",
+     "Softens the picture by this many widths. Two numbers leave time alone.", .fallback = "0",
+     .example = "[0.02, 0.02]", .range = NB_FROM_TO(0, 1), .slider = NB_LINEAR(0, 0.2)},
     {0},
 };
 

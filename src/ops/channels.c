@@ -1,4 +1,5 @@
 /* A preset whose channels are each a field. */
+#include "ops/math.h"
 #include "ops/operations.h"
 
 static const nb_key keys[] = {
@@ -22,6 +23,13 @@ static nb_op *lower(const nb_site *site) {
     for (int i = 0; i < graph->result_count; i++)
         graph->results[i] = graph->fields[i] = nb_lower_operand(site, i, 0);
     return graph->results[0];
+}
+
+nb_op *nb_lower_alpha(const nb_site *site) {
+    nb_op **fields = site->graph->fields, *alpha = nb_lower_operand(site, NB_ALPHA_OPERAND, 0);
+    if (alpha && (alpha->bounds[0] < 0 || alpha->bounds[1] > 1))
+        alpha = NB_MATH(site, CLAMP, NB_OP(alpha), NB_NUMBER(0), NB_NUMBER(1)).op;
+    return fields[fields[1] ? 3 : 1] = alpha;
 }
 
 const nb_op_type nb_op_channels = {"channels",       NB_POINTWISE,   keys,

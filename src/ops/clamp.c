@@ -3,8 +3,8 @@
 
 static nb_op *lower(const nb_site *site) {
     nb_op *input = nb_lower_input(site);
-    bool is_needless = site->field->is_unclamped || nb_field_has(site->field, &nb_op_renormalize) ||
-                       nb_field_has(site->field, &nb_op_equalize);
+    bool is_needless = site->field->is_unclamped || nb_is_clamped(input) ||
+                       nb_field_has(site->field, &nb_op_renormalize) || nb_field_has(site->field, &nb_op_equalize);
     return is_needless ? input : NB_ADD_NODE(site, input);
 }
 

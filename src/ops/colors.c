@@ -1,6 +1,7 @@
 /* The colour ramp of a preset: linear between stops, and flat before the first and after the last. */
 #include "ops/colors.h"
 
+#include "ops/math.h"
 #include "ops/operations.h"
 #include "volume/recode.h"
 
@@ -27,7 +28,8 @@ static bool settle(nb_node *node, nb_volume_spec *volume, nb_problem *problem) {
 static nb_op *lower(const nb_site *site) {
     const float brightest = 65504; /* that a half can hold */
     nb_op *field = site->graph->fields[0] = nb_lower_operand(site, 0, 0);
-    nb_term light = NB_MATH(site, CLAMP, nb_operand_term(site, NB_INTENSITY_OPERAND, 1), NB_NUMBER(0), NB_NUMBER(brightest));
+    nb_term light =
+        NB_MATH(site, CLAMP, nb_operand_term(site, NB_INTENSITY_OPERAND, 1), NB_NUMBER(0), NB_NUMBER(brightest));
     nb_op *intensity = light.op || light.number != 1 ? nb_op_of(site, light) : NULL;
     nb_op *op = NB_ADD_NODE(site, field, intensity, NULL, nb_lower_alpha(site));
     return nb_bounded(op, 0, light.op || light.number > 1 ? brightest : 1);

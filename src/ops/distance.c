@@ -3,6 +3,7 @@
  * found between voxels, so that a soft edge gives a smooth one. */
 #include "ops/lines.h"
 #include "ops/operations.h"
+#include "ops/points.h"
 
 #include <string.h>
 
@@ -33,13 +34,14 @@ typedef struct {
     double apex, height, start;
 } parabola;
 
-static parabola *add_parabola(parabola *first, parabola *end, double apex, double height) {
+static inline parabola *add_parabola(parabola *first, parabola *end, double apex, double height) {
     double start = -HUGE_VAL;
     for (; end > first; end--) {
         const parabola *last = end - 1;
         if (apex == last->apex && height >= last->height)
             return end;
-        start = apex == last->apex ? -HUGE_VAL : 0.5 * (apex + last->apex + (height - last->height) / (apex - last->apex));
+        start =
+            apex == last->apex ? -HUGE_VAL : 0.5 * (apex + last->apex + (height - last->height) / (apex - last->apex));
         if (start > last->start)
             break;
     }
@@ -77,7 +79,8 @@ static void filter(const nb_strip *strip) {
         filter_line(strip, line, axes % (1u << strip->axis) == 0);
     for (size_t i = 0; axes >> strip->axis == 1 && i < strip->length; i++)
         for (size_t line = 0; line < NB_STRIP; line++)
-            strip->values[i][line] = 0.5f + (strip->input[i][line] > 0.5f ? 0.5f : -0.5f) * sqrtf(strip->values[i][line]);
+            strip->values[i][line] =
+                0.5f + (strip->input[i][line] > 0.5f ? 0.5f : -0.5f) * sqrtf(strip->values[i][line]);
 }
 
 /* A line and its margins have a parabola for each voxel, and one for each crossing. */

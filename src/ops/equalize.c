@@ -1,6 +1,7 @@
 /* Replaces each value by its rank. One reduction finds the values' span, and mostly one or two more count them. */
 #include "ops/histogram.h"
 #include "ops/operations.h"
+#include "ops/points.h"
 
 static const nb_key keys[] = {
     {"equalize", NB_ADJUSTS, NB_VALUE_BOOLEAN, 0, "Equalize",
@@ -41,5 +42,5 @@ static void destroy(nb_op *op) {
     nb_histogram_destroy(op->state);
 }
 
-const nb_op_type nb_op_equalize = {"equalize",   NB_WHOLE_FIELD,     keys,         sizeof(bool),
-                                   .lower = lower, .cost = cost, .prepare = prepare, .fill = fill, .destroy = destroy};
+const nb_op_type nb_op_equalize = {"equalize",   NB_WHOLE_FIELD,     keys,         sizeof(bool),      .lower = lower,
+                                   .cost = cost, .prepare = prepare, .fill = fill, .destroy = destroy};

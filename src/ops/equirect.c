@@ -1,6 +1,7 @@
 /* Makes each slice a map of the largest ball in the volume. Its top row is the pole at y = 0, its middle looks along z,
  * and x turns from there towards the volume's x. */
 #include "ops/operations.h"
+#include "ops/points.h"
 
 static const nb_key keys[] = {
     {"equirect", NB_ADJUSTS, NB_VALUE_BOOLEAN, 0, "Equirect",
@@ -24,4 +25,5 @@ static const char *seam_cause(const nb_instance *instance, int axis) {
     return nb_points_wrap(instance, axis) ? NULL : "\"equirect\" has a pole at each end; leave it out";
 }
 
-const nb_op_type nb_op_equirect = {"equirect", NB_MOVES_SPACE, keys, sizeof(bool), .lower = lower, .seam_cause = seam_cause};
+const nb_op_type nb_op_equirect = {"equirect",   NB_MOVES_SPACE, keys,
+                                   sizeof(bool), .lower = lower, .seam_cause = seam_cause};

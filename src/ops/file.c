@@ -1,5 +1,6 @@
 /* One channel of a volume that the bake's caller lends, resampled. */
 #include "ops/operations.h"
+#include "ops/points.h"
 
 #include <assert.h>
 #include <string.h>

@@ -27,9 +27,9 @@ __attribute__((noinline)) nb_term nb_formula_value(const nb_site *site, const nb
         assert(top >= stack && top < stack + NB_FORMULA_STACK);
         for (int i = 0; i < term->arguments; i++)
             arguments[i] = top[i];
-        *top++ = term->kind == NB_CALL          ? nb_math(site, (nb_function)term->which, arguments)
-                 : term->kind == NB_PUSH_NUMBER ? NB_NUMBER(term->number)
-                 : term->kind != NB_PUSH_COORDINATE ? NB_OP(lower_name(site, term))
+        *top++ = term->kind == NB_CALL                  ? nb_math(site, (nb_function)term->which, arguments)
+                 : term->kind == NB_PUSH_NUMBER         ? NB_NUMBER(term->number)
+                 : term->kind != NB_PUSH_COORDINATE     ? NB_OP(lower_name(site, term))
                  : term->which < NB_TIME && site->at[0] ? NB_OP(site->at[term->which])
                                                         : NB_OP(nb_grid_coordinate(site, term->which));
     }
@@ -49,8 +49,14 @@ static nb_op *lower(const nb_site *site) {
 static const char *seam_cause(const nb_instance *instance, int axis) {
     if (fabs(instance->op->growth[axis]) < 1e-5 || instance->site.field->is_unclamped)
         return NULL;
-    return axis == 2 ? "this formula does not come back to its start" : "this formula does not repeat; fade it out with a mask";
+    return axis == 2 ? "this formula does not come back to its start"
+                     : "this formula does not repeat; fade it out with a mask";
 }
 
-const nb_op_type nb_op_formula = {"formula", NB_POINTWISE, keys, sizeof(nb_formula), .lower = lower,
-                                  .clips_on_purpose = true, .seam_cause = seam_cause};
+const nb_op_type nb_op_formula = {"formula",
+                                  NB_POINTWISE,
+                                  keys,
+                                  sizeof(nb_formula),
+                                  .lower = lower,
+                                  .clips_on_purpose = true,
+                                  .seam_cause = seam_cause};

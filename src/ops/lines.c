@@ -26,7 +26,8 @@ static size_t worker_bytes(const nb_op *op) {
 
 static nb_op_cost cost(const nb_op *op) {
     return (nb_op_cost){.work = 0.1,
-                        .setup_work = ((const nb_line_filter *)op->settings)->work * 3.0 * (double)nb_extent_voxels(op->size),
+                        .setup_work =
+                            ((const nb_line_filter *)op->settings)->work * 3.0 * (double)nb_extent_voxels(op->size),
                         .memory = (uint64_t)op->graph->host->workers * worker_bytes(op)};
 }
 
@@ -41,7 +42,30 @@ static void copy_input(const nb_op *op, const nb_work *work, const float *const 
         memmove(values, inputs[0], work->count * sizeof *values);
     for (size_t z = 0; op->sampled_inputs && z < brick->depth; z++, values += NB_BRICK_WIDTH) {
         memcpy(values, work->slices[0][brick->z + z] + brick->first, brick->count * sizeof *values);
+        nb_prefetch_row(work->slices[0][brick->z + z], brick->first + NB_BRICK_WIDTH, nb_slice_voxels(op->size));
         memset(values + brick->count, 0, (NB_BRICK_WIDTH - brick->count) * sizeof *values);
+    }
+}
+
+/* In blocks of four by four, of which the compiler makes vectors. */
+static void transpose(const float *from, size_t from_stride, size_t rows, size_t columns, float *to, size_t to_stride) {
+    typedef float quad __attribute__((vector_size(16), aligned(4)));
+    for (size_t row = 0; row < rows; row += 4) {
+        size_t column = 0;
+        for (; row + 4 <= rows && column + 4 <= columns; column += 4) {
+            const float *block = from + row * from_stride + column;
+            quad a = *(const quad *)block, b = *(const quad *)(block + from_stride);
+            quad c = *(const quad *)(block + 2 * from_stride), d = *(const quad *)(block + 3 * from_stride);
+            quad ab[2] = {{a[0], b[0], a[1], b[1]}, {a[2], b[2], a[3], b[3]}};
+            quad cd[2] = {{c[0], d[0], c[1], d[1]}, {c[2], d[2], c[3], d[3]}};
+            for (size_t n = 0; n < 2; n++) {
+                *(quad *)(to + (column + 2 * n) * to_stride + row) = (quad){ab[n][0], ab[n][1], cd[n][0], cd[n][1]};
+                *(quad *)(to + (column + 2 * n + 1) * to_stride + row) = (quad){ab[n][2], ab[n][3], cd[n][2], cd[n][3]};
+            }
+        }
+        for (; column < columns; column++)
+            for (size_t i = row; i < NB_MIN(row + 4, rows); i++)
+                to[column * to_stride + i] = from[i * from_stride + column];
     }
 }
 
@@ -52,15 +76,14 @@ static inline void exchange(const sweep *self, size_t index, float *const *slice
     size_t length = self->op->size.side[self->axis], z = self->part->z + index / strips;
     if (count < NB_STRIP && !is_back)
         memset(rows, 0, length * sizeof *rows);
-    for (size_t line = 0; self->axis == 0 && line < count; line++) {
-        float *row = slices[z] + (first + line) * width;
-        for (size_t i = 0; is_back && i < length; i++)
-            row[i] = rows[i][line];
-        for (size_t i = 0; !is_back && i < length; i++)
-            rows[i][line] = row[i];
-    }
+    if (self->axis == 0 && is_back)
+        transpose(rows[0], NB_STRIP, length, count, slices[z] + first * width, width);
+    else if (self->axis == 0)
+        transpose(slices[z] + first * width, width, count, length, rows[0], NB_STRIP);
     for (size_t i = 0; self->axis > 0 && i < length; i++) {
         float *voxels = (self->axis == 1 ? slices[z] + i * width : slices[i]) + first;
+        if (!is_back && first + 2 * NB_STRIP < self->lines)
+            __builtin_prefetch(voxels + 2 * NB_STRIP, 0, 2);
         if (count == NB_STRIP)
             memcpy(is_back ? voxels : rows[i], is_back ? rows[i] : voxels, sizeof *rows);
         else
@@ -104,7 +127,8 @@ nb_op *nb_add_line_filter(const nb_site *site, const nb_line_filter *settings, s
         {"lines", NB_POINTWISE, .cost = cost, .prepare = prepare, .fill = copy_input, .filter = filter},
         {"lines", NB_NEIGHBOURS, .cost = cost, .prepare = prepare, .fill = copy_input, .filter = filter}};
     static const nb_op_type reading = {"filter", NB_NEIGHBOURS, .cost = cost_of_reading, .fill = copy_input};
-    nb_op *lines = nb_add_op(site, &filters[keeps_input], settings, size, (nb_op *[NB_MAX_INPUTS]){nb_lower_input(site)});
+    nb_op *lines =
+        nb_add_op(site, &filters[keeps_input], settings, size, (nb_op *[NB_MAX_INPUTS]){nb_lower_input(site)});
     lines->axes |= NB_ALONG_XY;
     return nb_add_op(site, &reading, NULL, 0, (nb_op *[NB_MAX_INPUTS]){lines});
 }

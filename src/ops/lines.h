@@ -1,6 +1,6 @@
-/* Filters that need whole lines of voxels, such as running sums. Such an operation only copies its input into its window,
- * and its `filter` then changes the window in place, one axis after the other. A second operation reads it from there.
- * Along x and y a few slices at a time will do, and only z needs the whole volume. */
+/* Filters that need whole lines of voxels, such as running sums. Such an operation only copies its input into its
+ * window, and its `filter` then changes the window in place, one axis after the other. A second operation reads it from
+ * there. Along x and y a few slices at a time will do, and only z needs the whole volume. */
 #ifndef NB_OPS_LINES_H
 #define NB_OPS_LINES_H
 

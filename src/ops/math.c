@@ -80,7 +80,8 @@ static double growth_of(nb_function function, const nb_term *terms, int axis) {
         return terms[0].op ? a * by : b * terms[0].number;
     if (by != 0 && (function == NB_DIVIDE || (function == NB_MOD && nb_is_whole(a / by))))
         return function == NB_MOD ? 0 : a / by;
-    if ((function == NB_FLOOR || function == NB_FRACT || function == NB_SINE || function == NB_COSINE) && nb_is_whole(a))
+    if ((function == NB_FLOOR || function == NB_FRACT || function == NB_SINE || function == NB_COSINE) &&
+        nb_is_whole(a))
         return function == NB_FLOOR ? a : 0;
     return fabs(a) + fabs(b) + fabs(c) < 1e-5 ? 0 : NAN;
 }
@@ -123,7 +124,8 @@ bool nb_is_linear_in_z(const nb_op *op, double *slope, double *start) {
         const settings *own = op->settings;
         double number = own->constants[op->inputs[0] != NULL];
         bool is_sum = own->function == NB_ADD || own->function == NB_SUBTRACT;
-        if (own->function > NB_DIVIDE || (op->inputs[1] && (op->inputs[0] || own->function == NB_SUBTRACT || own->function == NB_DIVIDE)))
+        if (own->function > NB_DIVIDE ||
+            (op->inputs[1] && (op->inputs[0] || own->function == NB_SUBTRACT || own->function == NB_DIVIDE)))
             return false;
         *start += is_sum ? *slope * (own->function == NB_ADD ? number : -number) : 0;
         *slope *= is_sum ? 1 : own->function == NB_MULTIPLY ? number : number != 0 ? 1 / number : 0;

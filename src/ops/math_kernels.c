@@ -87,15 +87,16 @@ static void raise_row(nb_function function, const float *const rows[3], float *t
         nb_floats v = function == NB_LOG ? logarithms[i / NB_LANES] : nb_load(sizes + i);
         if (function == NB_POW) {
             nb_floats exponent = nb_load(rows[1] + i), half = 0.5f * exponent;
-            nb_floats of_negative = nb_select(nb_floors(exponent) != exponent, nb_splat(0), nb_select(nb_floors(half) == half, v, -v));
+            nb_floats of_negative =
+                nb_select(nb_floors(exponent) != exponent, nb_splat(0), nb_select(nb_floors(half) == half, v, -v));
             v = nb_select(exponent == 0.0f, nb_splat(1), nb_select(nb_load(rows[0] + i) < 0.0f, of_negative, v));
         }
         nb_store(to + i, finite_or_zero(v));
     }
 }
 
-#define AS_CASE(name) \
-    case NB_##name: \
+#define AS_CASE(name)                           \
+    case NB_##name:                             \
         apply_to_row(NB_##name, rows, to + at); \
         break;
 

@@ -7,6 +7,7 @@
 #include "ops/move_kernels.h"
 
 #include "ops/operations.h"
+#include "ops/points.h"
 #include "runtime/lattice.h"
 
 #include <assert.h>
@@ -94,8 +95,9 @@ static __attribute__((noinline)) nb_points moved_points(const nb_site *site) {
     for (int axis = 0; axis < 3; axis++) {
         nb_term shift = NB_NUMBER(given->offset[axis]);
         if (given->scroll[axis] != 0) /* by the field's own z, so that a scattered copy scrolls in its own time */
-            shift = NB_MATH(site, ADD, NB_MATH(site, MULTIPLY, NB_OP(site->at[2]), NB_NUMBER(given->scroll[axis])),
-                            NB_NUMBER(given->offset[axis] - given->scroll[axis] * 0.5 / nb_volume_sides(site->graph)[2]));
+            shift =
+                NB_MATH(site, ADD, NB_MATH(site, MULTIPLY, NB_OP(site->at[2]), NB_NUMBER(given->scroll[axis])),
+                        NB_NUMBER(given->offset[axis] - given->scroll[axis] * 0.5 / nb_volume_sides(site->graph)[2]));
         if (shift.op || shift.number != 0)
             points.along[axis] = nb_wrapped(site, axis, NB_MATH(site, SUBTRACT, points.along[axis], shift));
     }

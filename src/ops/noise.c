@@ -3,6 +3,7 @@
 #include "noise/error_bound.h"
 #include "noise/grid.h"
 #include "ops/operations.h"
+#include "ops/points.h"
 #include "runtime/lattice.h"
 
 #include <string.h>
@@ -170,7 +171,8 @@ static bool fit_to_columns(const nb_op *op, nb_noise *noise) {
     for (int axis = 0; axis < 2; axis++)
         if (op->inputs[axis] && op->inputs[axis]->axes & NB_ALONG_Z)
             return false;
-    if (op->inputs[2] && !(nb_is_linear_in_z(op->inputs[2], &slope, &start) && slope > 0 && slope <= 4 && start >= 0 && start <= 4))
+    if (op->inputs[2] &&
+        !(nb_is_linear_in_z(op->inputs[2], &slope, &start) && slope > 0 && slope <= 4 && start >= 0 && start <= 4))
         return false;
     for (nb_lattice *lattice = noise->lattices; lattice < noise->lattices + noise->octaves; lattice++) {
         lattice->offset[2] += lattice->boxes[2] * start;

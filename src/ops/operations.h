@@ -2,7 +2,7 @@
 #ifndef NB_OPS_OPERATIONS_H
 #define NB_OPS_OPERATIONS_H
 
-#include "ops/points.h"
+#include "graph/lower.h"
 #include "ops/rows.h"
 #include "runtime/noisebake.h"
 #include "volume/resample.h"
@@ -10,8 +10,10 @@
 /* Those that a preset has keys for. A field has one source, and then the adjustments that it asks for, in this order.
  */
 #define NB_SOURCES(X) X(noise) X(blend) X(shape) X(file) X(formula) X(use) X(channels)
-#define NB_ADJUSTMENTS(X) \
-    X(move) X(warp) X(polar) X(at) X(zoom) X(rotate) X(equirect) X(scatter) X(distance) X(blur) X(renormalize) X(clamp) X(equalize) X(invert) X(levels) X(power) X(curve) X(wave) X(range)
+#define NB_ADJUSTMENTS(X)                                                                                       \
+    X(move)                                                                                                     \
+    X(warp) X(polar) X(at) X(zoom) X(rotate) X(equirect) X(scatter) X(distance) X(blur) X(renormalize) X(clamp) \
+        X(equalize) X(invert) X(levels) X(power) X(curve) X(wave) X(range)
 /* One of these may turn the preset's field into channels. */
 #define NB_PACKERS(X) X(colors) X(vector)
 
@@ -55,12 +57,7 @@ nb_op *nb_add_blend(const nb_site *site, nb_blend_mode mode, nb_op *base, nb_op 
 enum { NB_INTENSITY_OPERAND = 1, NB_ALPHA_OPERAND = 3 };
 
 /* NULL if the packer has none. The seam warning takes it for a channel. */
-static inline nb_op *nb_lower_alpha(const nb_site *site) {
-    nb_op **fields = site->graph->fields, *alpha = nb_lower_operand(site, NB_ALPHA_OPERAND, 0);
-    if (alpha && (alpha->bounds[0] < 0 || alpha->bounds[1] > 1))
-        alpha = NB_MATH(site, CLAMP, NB_OP(alpha), NB_NUMBER(0), NB_NUMBER(1)).op;
-    return fields[fields[1] ? 3 : 1] = alpha;
-}
+nb_op *nb_lower_alpha(const nb_site *site);
 
 /* The `error_bound` of an operation that moves no two values further apart. */
 static inline double nb_error_of_input(const nb_op *op, const nb_blocks *blocks) {

@@ -47,7 +47,8 @@ static nb_op_cost cost_of_sampling(const nb_op *op) {
 }
 
 static void sample(const nb_op *op, const nb_work *work, const float *const inputs[], float *values) {
-    nb_warp warp = {op->inputs[0]->size, op->tile, work->slices[0], NULL, inputs + 1};
+    nb_warp warp = {
+        op->inputs[0]->size, op->tile, work->slices[0], NULL, inputs + 1, .is_straight = nb_has_straight_columns(op)};
     nb_warp_kernel_for(op->graph->host->isa)(&warp, &work->brick, values);
 }
 
@@ -55,8 +56,10 @@ nb_op *nb_sample_grid(const nb_site *site) {
     static const nb_op_type sampling = {"sample", NB_MOVES_SPACE, .cost = cost_of_sampling, .fill = sample};
     nb_op *grid = lower_on_grid(site);
     double slope, start;
-    bool stays = !(grid->axes & NB_ALONG_Z) || (nb_is_linear_in_z(site->at[2], &slope, &start) && slope == 1 && start == 0);
-    nb_op *op = nb_add_op(site, &sampling, NULL, 0, (nb_op *[]){grid, site->at[0], site->at[1], stays ? NULL : site->at[2]});
+    bool stays =
+        !(grid->axes & NB_ALONG_Z) || (nb_is_linear_in_z(site->at[2], &slope, &start) && slope == 1 && start == 0);
+    nb_op *op =
+        nb_add_op(site, &sampling, NULL, 0, (nb_op *[]){grid, site->at[0], site->at[1], stays ? NULL : site->at[2]});
     return nb_bounded(op, grid->bounds[0], grid->bounds[1]);
 }
 

@@ -1,5 +1,6 @@
-/* Asking a field for points in place of its grid. A move of space works out where each voxel looks, and lowers the field
- * so far at those points. Noises and shapes compute their values there, and most other operations pass the points on. */
+/* Asking a field for points in place of its grid. A move of space works out where each voxel looks, and lowers the
+ * field so far at those points. Noises and shapes compute their values there, and most other operations pass the points
+ * on. */
 #ifndef NB_OPS_POINTS_H
 #define NB_OPS_POINTS_H
 
@@ -13,7 +14,8 @@ typedef struct {
 nb_points nb_points_of(const nb_site *site);
 /* Takes them back between 0 and 1 along an axis, if the site tiles there. */
 nb_term nb_wrapped(const nb_site *site, int axis, nb_term coordinate);
-/* Turns two of the axes about their 0, so that a picture which is looked up there turns from the first to the second. */
+/* Turns two of the axes about their 0, so that a picture which is looked up there turns from the first to the second.
+ */
 void nb_turn(const nb_site *site, nb_term *first, nb_term *second, nb_term degrees);
 nb_op *nb_lower_input_at(const nb_site *site, const nb_points *points);
 

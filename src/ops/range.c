@@ -11,8 +11,9 @@ static const nb_key keys[] = {
 static nb_op *lower(const nb_site *site) {
     const double *given = site->node->settings;
     float ends[2] = {nb_narrow(given[0]), nb_narrow(given[1])};
-    return nb_bounded(NB_ADD_OP(site, &nb_op_range, ends, nb_lower_input(site)), NB_MIN(ends[0], ends[1]),
-                      NB_MAX(ends[0], ends[1]));
+    nb_op *op = NB_ADD_OP(site, &nb_op_range, ends, nb_lower_input(site));
+    op->has_minus_zero |= given[0] < 0 || given[1] < 0;
+    return nb_bounded(op, NB_MIN(ends[0], ends[1]), NB_MAX(ends[0], ends[1]));
 }
 
 static void fill(const nb_op *op, const nb_work *work, const float *const inputs[], float *values) {

@@ -1,5 +1,6 @@
 /* Stretches the values so that the whole volume spans exactly 0 to 1. A constant becomes 0.5. */
 #include "ops/operations.h"
+#include "ops/points.h"
 
 static const nb_key keys[] = {
     {"renormalize", NB_ADJUSTS, NB_VALUE_BOOLEAN, 0, "Renormalize",

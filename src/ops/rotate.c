@@ -1,11 +1,12 @@
 /* Turns the field about its centre. */
 #include "ops/operations.h"
+#include "ops/points.h"
 
 static const nb_key keys[] = {
     {"rotate", NB_ADJUSTS, NB_VALUE_FIELD_LIST, 0, "Rotate",
-     "Turns the picture clockwise about its centre, in degrees. With 360 * t it spins.", .fallback = "0", .example = "90",
-     .slider = NB_WHOLE_STEPS(-180, 180), .items = "x, y, z", .least_items = 2, .most_items = 3, .takes_one = true,
-     .is_unclamped = true},
+     "Turns the picture clockwise about its centre, in degrees. With 360 * t it spins.", .fallback = "0",
+     .example = "90", .slider = NB_WHOLE_STEPS(-180, 180), .items = "x, y, z", .least_items = 2, .most_items = 3,
+     .takes_one = true, .is_unclamped = true},
     {0},
 };
 
@@ -33,7 +34,7 @@ static nb_op *lower(const nb_site *site) {
 static const char *seam_cause(const nb_instance *instance, int axis) {
     return nb_points_wrap(instance, axis) ? NULL
            : axis == 2                    ? "only whole turns of \"rotate\" come back to the start"
-                                          : "\"rotate\" tiles only by quarter turns; shear with \"at\", or fade it out with a mask";
+                       : "\"rotate\" tiles only by quarter turns; shear with \"at\", or fade it out with a mask";
 }
 
 const nb_op_type nb_op_rotate = {"rotate", NB_MOVES_SPACE, keys, .lower = lower, .seam_cause = seam_cause};

@@ -141,11 +141,11 @@ NB_INLINE nb_floats blended(nb_blend_mode mode, nb_floats a, nb_floats b) {
     return b;
 }
 
-static void blend(nb_blend_mode mode, bool clamps, const float *base, const float *top, const float *opacity,
-                  float constant, size_t count, float *to) {
-    if (clamps && !opacity && constant == 1) {
+NB_INLINE void blend_in(nb_blend_mode mode, bool clamps, const float *base, const float *top, const float *opacity,
+                        float constant, size_t count, float *to) {
+    if (!clamps && !opacity && constant == 1) {
         for (size_t i = 0; i < count; i += NB_LANES)
-            nb_store(to + i, blended(mode, nb_clamp(nb_load(base + i)), nb_clamp(nb_load(top + i))));
+            nb_store(to + i, blended(mode, nb_load(base + i), nb_load(top + i)));
         return;
     }
     for (size_t i = 0; i < count; i += NB_LANES) {
@@ -156,6 +156,15 @@ static void blend(nb_blend_mode mode, bool clamps, const float *base, const floa
     }
 }
 
+/* Each mode gets loops of its own. */
+static void blend(nb_blend_mode mode, bool clamps, const float *base, const float *top, const float *opacity,
+                  float constant, size_t count, float *to) {
+    NB_UNROLL
+    for (int each = 0; each <= NB_BLEND_DIVIDE; each++)
+        if ((int)mode == each)
+            blend_in((nb_blend_mode)each, clamps, base, top, opacity, constant, count, to);
+}
+
 static void shape(nb_shape_kind kind, const float *across, float z, float *values) {
     for (size_t i = 0; i < NB_BRICK_WIDTH; i += NB_LANES) {
         nb_floats xy = nb_load(across + i);
@@ -164,11 +173,6 @@ static void shape(nb_shape_kind kind, const float *across, float z, float *value
                                                   : xy + z;
         nb_store(values + i, nb_clamp(value));
     }
-}
-
-static void lerp(const float *a, const float *b, const float *share_of_b, size_t count, float *to) {
-    for (size_t i = 0; i < count; i += NB_LANES)
-        nb_store(to + i, nb_lerp(nb_load(a + i), nb_load(b + i), nb_load(share_of_b + i)));
 }
 
 static void curve(const float *from, size_t count, const nb_curve_point *points, size_t point_count, float *to) {
@@ -288,5 +292,5 @@ static void put(const float *values, const nb_brick *brick, float *const *slices
 }
 
 const nb_row_kernel_table NB_KERNEL(nb_row_kernels) = {
-    fill, repeat, measure, measure_clamping, stretch, remap,           clamp,  range, power, blend, shape, lerp,
-    curve, wave,    normalize,        spread,  add_differences, divide, bin,   put};
+    fill,  repeat, measure, measure_clamping, stretch, remap,           clamp,  range, power, blend,
+    shape, curve,  wave,    normalize,        spread,  add_differences, divide, bin,   put};

@@ -57,7 +57,6 @@ typedef struct nb_row_kernel_table {
                   float constant, size_t count, float *to);
     /* One slice of a shape, from the terms that shape.c describes. */
     void (*shape)(nb_shape_kind kind, const float *across, float z, float *values);
-    void (*lerp)(const float *a, const float *b, const float *share_of_b, size_t count, float *to);
     /* The cubic between each two points, flat beyond the ends. */
     void (*curve)(const float *from, size_t count, const nb_curve_point *points, size_t point_count, float *to);
     /* One slice of a wave whose phase is `count` * value + `phase`. */

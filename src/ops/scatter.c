@@ -1,6 +1,7 @@
 /* Strews copies of the field, one in each cell of a grid. A voxel looks at every cell whose copy could reach it, so the
  * work depends on how much the copies overlap, and not on how many there are. */
 #include "ops/operations.h"
+#include "ops/points.h"
 #include "runtime/lattice.h"
 
 enum { MOST_CELLS = 4096, MOST_OVERLAP = 128 };
@@ -15,7 +16,8 @@ typedef struct {
 enum { SIZE = 3, ANGLE, VALUE, PHASE };
 
 static const nb_key keys[] = {
-    {"scatter", NB_ADJUSTS, NB_VALUE_OBJECT, 0, "Scatter", "Strews small copies of the picture, for stars, sparks or rain.",
+    {"scatter", NB_ADJUSTS, NB_VALUE_OBJECT, 0, "Scatter",
+     "Strews small copies of the picture, for stars, sparks or rain.",
      .example = "{\"count\": 6, \"size\": [0.4, 0.9]}", .inner = NB_IN_SCATTER},
     {"count", NB_IN_SCATTER, NB_VALUE_TRIPLE, offsetof(settings, count), "Count",
      "How many cells lie across the volume. Each has one copy.", .fallback = "8", .range = NB_FROM_TO(1, MOST_CELLS),
@@ -23,13 +25,15 @@ static const nb_key keys[] = {
     {"size", NB_IN_SCATTER, NB_VALUE_SPAN, offsetof(settings, size), "Size", "How large a copy is, in cells.",
      .fallback = "1", .range = NB_POSITIVE, .slider = NB_LINEAR(0.05, 2), .items = "least, most"},
     {"rotate", NB_IN_SCATTER, NB_VALUE_SPAN, offsetof(settings, rotate), "Rotate",
-     "How far a copy is turned, in degrees.", .fallback = "0", .example = "[0, 360]", .slider = NB_WHOLE_STEPS(0, 360), .items = "least, most"},
-    {"value", NB_IN_SCATTER, NB_VALUE_SPAN, offsetof(settings, value), "Value", "How bright a copy is.", .fallback = "1",
-     .example = "[0.3, 1]", .range = NB_FROM_TO(0, 1), .items = "least, most"},
+     "How far a copy is turned, in degrees.", .fallback = "0", .example = "[0, 360]", .slider = NB_WHOLE_STEPS(0, 360),
+     .items = "least, most"},
+    {"value", NB_IN_SCATTER, NB_VALUE_SPAN, offsetof(settings, value), "Value", "How bright a copy is.",
+     .fallback = "1", .example = "[0.3, 1]", .range = NB_FROM_TO(0, 1), .items = "least, most"},
     {"blend", NB_IN_SCATTER, NB_VALUE_CHOICE, offsetof(settings, mode), "Blend", "How copies that overlap combine.",
      .fallback = "lighten", .choices = nb_blend_modes},
     {"axes", NB_IN_SCATTER, NB_VALUE_AXES, offsetof(settings, axes), "Axes",
-     "The axes along which the copies are strewn. With xy, each plays its frames from a random start.", .fallback = "xy"},
+     "The axes along which the copies are strewn. With xy, each plays its frames from a random start.",
+     .fallback = "xy"},
     {0},
 };
 
@@ -52,7 +56,8 @@ static bool settle(nb_node *node, nb_volume_spec *volume, nb_problem *problem) {
     double overlap = cells_in_reach(own, 0) * cells_in_reach(own, 1) * cells_in_reach(own, 2);
     for (int axis = 0; axis < 3; axis++)
         if (own->count[axis] != (int)own->count[axis])
-            return NB_PROBLEM(problem, NULL, "\"count\" must be whole, not %s", nb_decimal_of(own->count[axis], 15).text);
+            return NB_PROBLEM(problem, NULL, "\"count\" must be whole, not %s",
+                              nb_decimal_of(own->count[axis], 15).text);
     return overlap <= MOST_OVERLAP ||
            NB_PROBLEM(problem, NULL, "%s copies could overlap, which is over the limit of %d; lower \"size\"",
                       nb_decimal_of(overlap, 15).text, MOST_OVERLAP);
@@ -91,7 +96,8 @@ static __attribute__((noinline)) void place_copy(const nb_site *site, int number
     nb_term size = NB_MATH(site, MAX, draw(site, id, SIZE, given->size), NB_NUMBER(1e-6)), farthest = NB_NUMBER(0);
     for (int axis = 0; axis < 3; axis++)
         if (given->axes[axis])
-            along[axis] = NB_MATH(site, DIVIDE, NB_MATH(site, SUBTRACT, along[axis], draw(site, id, axis, anywhere)), size);
+            along[axis] =
+                NB_MATH(site, DIVIDE, NB_MATH(site, SUBTRACT, along[axis], draw(site, id, axis, anywhere)), size);
     nb_turn(site, &along[0], &along[1], draw(site, id, ANGLE, given->rotate));
     for (int axis = 0; axis < 2 + given->axes[2]; axis++) {
         farthest = NB_MATH(site, MAX, farthest, NB_MATH(site, ABS, along[axis]));
@@ -112,7 +118,8 @@ static float ground_of(nb_blend_mode mode) {
 static nb_op *lower(const nb_site *site) {
     const settings *given = site->node->settings;
     nb_op *picture = nb_add_constant(site, ground_of(given->mode));
-    for (int number = 0; number < cells_in_reach(given, 0) * cells_in_reach(given, 1) * cells_in_reach(given, 2); number++) {
+    for (int number = 0; number < cells_in_reach(given, 0) * cells_in_reach(given, 1) * cells_in_reach(given, 2);
+         number++) {
         copy own;
         place_copy(site, number, &own);
         nb_term top = NB_OP(nb_lower_input_at(site, &own.points));
@@ -130,5 +137,5 @@ static const char *seam_cause(const nb_instance *instance, int axis) {
     return ((const settings *)instance->site.node->settings)->axes[axis] ? nb_seam_of_noise(instance, axis) : NULL;
 }
 
-const nb_op_type nb_op_scatter = {"scatter", NB_MOVES_SPACE, keys, sizeof(settings), .settle = settle, .lower = lower,
-                                  .seam_cause = seam_cause};
+const nb_op_type nb_op_scatter = {"scatter",      NB_MOVES_SPACE,          keys, sizeof(settings), .settle = settle,
+                                  .lower = lower, .seam_cause = seam_cause};

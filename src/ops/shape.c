@@ -1,4 +1,5 @@
 /* Spheres, boxes and ramps. */
+#include "ops/math.h"
 #include "ops/operations.h"
 
 typedef struct {
@@ -36,8 +37,10 @@ static nb_term term_at(const nb_site *site, int axis) {
     const settings *shape = site->node->settings;
     double side = nb_volume_sides(site->graph)[axis], stretch = side / NB_MAX(side - 1, 1), start = 0.5 - 0.5 * stretch;
     bool is_ramp = shape->kind == NB_SHAPE_RAMP;
-    nb_term from_center = NB_MATH(site, SUBTRACT, NB_OP(site->at[axis]), NB_NUMBER(((is_ramp ? 0 : shape->center[axis]) - start) / stretch));
-    return NB_MATH(site, MULTIPLY, from_center, NB_NUMBER(stretch / (is_ramp ? 1 : NB_MIN(NB_MAX(shape->radius[axis], 1e-9), 1e9))));
+    nb_term from_center = NB_MATH(site, SUBTRACT, NB_OP(site->at[axis]),
+                                  NB_NUMBER(((is_ramp ? 0 : shape->center[axis]) - start) / stretch));
+    return NB_MATH(site, MULTIPLY, from_center,
+                   NB_NUMBER(stretch / (is_ramp ? 1 : NB_MIN(NB_MAX(shape->radius[axis], 1e-9), 1e9))));
 }
 
 static nb_op *lower(const nb_site *site) {
@@ -51,7 +54,8 @@ static nb_op *lower(const nb_site *site) {
     for (int axis = 0; axis < 3; axis++) {
         terms[axis] = shape->axes[axis] ? term_at(site, axis) : terms[axis];
         if (shape->axes[axis] && shape->kind != NB_SHAPE_SPHERE)
-            value = shape->kind == NB_SHAPE_RAMP ? terms[axis] : NB_MATH(site, MAX, value, NB_MATH(site, ABS, terms[axis]));
+            value =
+                shape->kind == NB_SHAPE_RAMP ? terms[axis] : NB_MATH(site, MAX, value, NB_MATH(site, ABS, terms[axis]));
     }
     value = shape->kind == NB_SHAPE_SPHERE ? nb_math(site, NB_LENGTH, terms) : value;
     value = shape->kind == NB_SHAPE_RAMP ? value : NB_MATH(site, SUBTRACT, NB_NUMBER(1), value);
@@ -73,19 +77,35 @@ static float term(const nb_op *op, int axis, uint32_t index) {
     return (float)(shape->kind == NB_SHAPE_SPHERE ? distance * distance : distance);
 }
 
+/* The terms of each axis in turn. */
+static nb_op_cost cost(const nb_op *op) {
+    return (nb_op_cost){.work = 0.15,
+                        .memory = ((uint64_t)op->size.side[0] + op->size.side[1] + op->size.side[2]) * sizeof(float)};
+}
+
+static bool prepare(nb_op *op, nb_reduction *reduction, nb_error *error) {
+    (void)reduction;
+    float *terms = op->state = nb_host_allocate(op->graph->host, cost(op).memory, 1, error);
+    for (int axis = 0; terms && axis < 3; axis++)
+        for (uint32_t index = 0; index < op->size.side[axis]; index++)
+            *terms++ = term(op, axis, index);
+    return terms != NULL;
+}
+
 static void fill(const nb_op *op, const nb_work *work, const float *const inputs[], float *values) {
     (void)inputs;
     const settings *shape = op->settings;
     const nb_brick *brick = &work->brick;
     uint32_t xs[NB_BRICK_WIDTH], ys[NB_BRICK_WIDTH];
     nb_brick_lanes(brick, op->size.side[0], xs, ys);
+    const float *along_x = op->state, *along_y = along_x + op->size.side[0], *along_z = along_y + op->size.side[1];
     float across[NB_BRICK_WIDTH];
     for (size_t lane = 0; lane < NB_BRICK_WIDTH; lane++) {
-        float x = term(op, 0, xs[lane]), y = term(op, 1, ys[lane]);
+        float x = along_x[xs[lane]], y = along_y[ys[lane]];
         across[lane] = shape->kind == NB_SHAPE_BOX ? NB_MAX(x, y) : x + y;
     }
     for (uint32_t slice = 0; slice < brick->depth; slice++)
-        work->rows->shape(shape->kind, across, term(op, 2, brick->z + slice), values + slice * NB_BRICK_WIDTH);
+        work->rows->shape(shape->kind, across, along_z[brick->z + slice], values + slice * NB_BRICK_WIDTH);
 }
 
 static const char *seam_cause(const nb_instance *instance, int axis) {
@@ -105,7 +125,10 @@ const nb_op_type nb_op_shape = {"shape",
                                 NB_POINTWISE,
                                 keys,
                                 sizeof(settings),
-                                .lower = lower, .fill = fill,
+                                .lower = lower,
+                                .cost = cost,
+                                .prepare = prepare,
+                                .fill = fill,
                                 .is_pattern = true,
                                 .seam_cause = seam_cause,
                                 .flat_advice = flat_advice};

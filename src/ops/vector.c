@@ -141,7 +141,8 @@ static bool is_normal(const nb_op *op) {
 
 static nb_op_cost cost(const nb_op *op) {
     uint32_t reach = ((const settings *)op->settings)->kind != FLOW;
-    return is_normal(op) ? (nb_op_cost){.work = 1} : (nb_op_cost){.work = 2, .reductions = 1, .before = reach, .after = reach};
+    return is_normal(op) ? (nb_op_cost){.work = 1}
+                         : (nb_op_cost){.work = 2, .reductions = 1, .before = reach, .after = reach};
 }
 
 /* A reduction finds the largest component, which all are divided by. */

@@ -2,6 +2,7 @@
 #include "ops/warp_kernels.h"
 
 #include "ops/operations.h"
+#include "ops/points.h"
 
 /* The copies stand under parents with this seed and the next two. */
 enum { WARP_SEED = 0x77617270 };
@@ -42,7 +43,7 @@ static nb_op *lower(const nb_site *site) {
     }
     nb_op *op = nb_add_op(site, &nb_op_warp, amount, sizeof amount, inputs);
     memcpy(op->displaces, widths, sizeof op->displaces);
-    return op;
+    return nb_bounded(op, inputs[0]->bounds[0], inputs[0]->bounds[1]);
 }
 
 static nb_op_cost cost(const nb_op *op) {
@@ -54,12 +55,14 @@ static nb_op_cost cost(const nb_op *op) {
 }
 
 static void fill(const nb_op *op, const nb_work *work, const float *const inputs[], float *values) {
-    nb_warp warp = {op->size, op->tile, work->slices[0], op->settings, inputs + 1};
+    nb_warp warp = {op->size,     op->tile,   work->slices[0],
+                    op->settings, inputs + 1, .is_straight = nb_has_straight_columns(op)};
     nb_warp_kernel_for(op->graph->host->isa)(&warp, &work->brick, values);
 }
 
 static const char *seam_cause(const nb_instance *instance, int axis) {
-    return ((const double *)instance->site.node->settings)[axis] != 0 && !instance->site.domain.tile[axis] ? NB_UNTILED : NULL;
+    return ((const double *)instance->site.node->settings)[axis] != 0 && !instance->site.domain.tile[axis] ? NB_UNTILED
+                                                                                                           : NULL;
 }
 
 const nb_op_type nb_op_warp = {"warp",         NB_MOVES_SPACE, keys,         sizeof(double[3]),

@@ -34,6 +34,7 @@ static const nb_key keys[] = {
 static nb_op *lower(const nb_site *site) {
     nb_op *op = NB_ADD_NODE(site, nb_lower_input(site));
     op->axes |= ((const settings *)site->node->settings)->cycles != 0 ? NB_ALONG_XYZ : 0;
+    op->has_minus_zero = true;
     return op;
 }
 
@@ -53,5 +54,5 @@ static const char *seam_cause(const nb_instance *instance, int axis) {
                                                            : NULL;
 }
 
-const nb_op_type nb_op_wave = {
-    "wave", NB_POINTWISE, keys, sizeof(settings), .lower = lower, .work = 0.3, .fill = fill, .seam_cause = seam_cause};
+const nb_op_type nb_op_wave = {"wave",         NB_POINTWISE, keys,         sizeof(settings),
+                               .lower = lower, .work = 0.3,  .fill = fill, .seam_cause = seam_cause};

@@ -1,10 +1,12 @@
 /* Enlarges the field about its centre. */
 #include "ops/operations.h"
+#include "ops/points.h"
 
 static const nb_key keys[] = {
-    {"zoom", NB_ADJUSTS, NB_VALUE_FIELD_LIST, 0, "Zoom", "Enlarges the picture about its centre. With 0.2 + t it grows.",
-     .fallback = "1", .example = "[2, 2]", .range = NB_POSITIVE, .slider = NB_LOGARITHMIC(0.125, 8), .items = "x, y, z",
-     .least_items = 2, .most_items = 3, .takes_one = true, .is_unclamped = true},
+    {"zoom", NB_ADJUSTS, NB_VALUE_FIELD_LIST, 0, "Zoom",
+     "Enlarges the picture about its centre. With 0.2 + t it grows.", .fallback = "1", .example = "[2, 2]",
+     .range = NB_POSITIVE, .slider = NB_LOGARITHMIC(0.125, 8), .items = "x, y, z", .least_items = 2, .most_items = 3,
+     .takes_one = true, .is_unclamped = true},
     {0},
 };
 
@@ -30,7 +32,9 @@ static nb_op *lower(const nb_site *site) {
 }
 
 static const char *seam_cause(const nb_instance *instance, int axis) {
-    return nb_points_wrap(instance, axis) ? NULL : "the border cuts what \"zoom\" shows; fade it out with a mask, or zoom [x, y] alone";
+    return nb_points_wrap(instance, axis)
+               ? NULL
+               : "the border cuts what \"zoom\" shows; fade it out with a mask, or zoom [x, y] alone";
 }
 
 const nb_op_type nb_op_zoom = {"zoom", NB_MOVES_SPACE, keys, .lower = lower, .seam_cause = seam_cause};

@@ -92,8 +92,9 @@ static void build_named(nb_loader *loader, nb_named_field *named, nb_scope *scop
     bool skipped_files = loader->skips_files;
     loader->skips_files = loader->has_all_files;
     named->is_building = true;
-    named->name.field = build_field(loader, nb_key_find("fields"), nb_resolve(loader, named->entry, NB_VALUE_FIELDS, scope), scope,
-                                    (nb_depth){1, outer_levels, &deepest, named, 1, false});
+    named->name.field =
+        build_field(loader, nb_key_find("fields"), nb_resolve(loader, named->entry, NB_VALUE_FIELDS, scope), scope,
+                    (nb_depth){1, outer_levels, &deepest, named, 1, false});
     named->levels = deepest - outer_levels;
     named->is_building = false;
     named->is_built = true;
@@ -124,18 +125,23 @@ static const nb_field *use_named(nb_loader *loader, nb_named_field *named, const
 }
 
 typedef struct {
-    const reading *reading;
-    nb_scope *scope;
+    nb_formula_place place;
+    nb_depth depth;
 } formula_context;
 
-static const nb_field *use_in_formula(void *context, nb_named_field *named, const cJSON *json) {
+static const nb_field *use_in_formula(void *context, const char *name) {
     const formula_context *self = context;
-    return use_named(self->reading->loader, named, json, self->scope, self->reading->depth);
+    nb_named_field *named = self->place.scope->fields;
+    while (named && !nb_names_equal(named->entry->string, name))
+        named = named->next;
+    return named ? use_named(self->place.loader, named, self->place.json, self->place.scope, self->depth) : NULL;
 }
 
 static bool read_formula(const reading *self, const cJSON *json, nb_scope *scope) {
-    formula_context context = {self, nb_scope_of(self->loader, scope, json)};
-    return nb_read_formula(self->loader, json, scope, &(nb_formula_fields){self->depth.has_so_far, use_in_formula, &context}, self->settings);
+    formula_context context = {{self->loader, nb_scope_of(self->loader, scope, json), json}, self->depth};
+    nb_formula_names names = {context.place.scope->root, nb_formula_param, use_in_formula, &context,
+                              self->depth.has_so_far};
+    return nb_read_formula(self->loader, json, &names, self->settings);
 }
 
 /* A number in an adjustment's list is a setting, so it counts towards no limit. */
@@ -185,9 +191,9 @@ static bool read_keys(const reading *self, const nb_object *object, const char *
         bool is_short = key->takes_one && key->inner && !cJSON_IsObject(member->json);
         for (const nb_key *part = key + 1; is_short && part->name; part++)
             nb_read_fallback(loader, part, self->settings);
-        ok &= is_short ? nb_read_value(loader, key + 1, member->json, self->settings)
-              : key->type == NB_VALUE_FORMULA ? read_formula(self, member->json, member->scope)
-              : key->type == NB_VALUE_FIELD        ? read_operand(self, member, member->json, key->offset, path)
+        ok &= is_short                           ? nb_read_value(loader, key + 1, member->json, self->settings)
+              : key->type == NB_VALUE_FORMULA    ? read_formula(self, member->json, member->scope)
+              : key->type == NB_VALUE_FIELD      ? read_operand(self, member, member->json, key->offset, path)
               : key->type == NB_VALUE_FIELD_LIST ? read_operands(self, member, path)
               : key->type == NB_VALUE_OCTAVES    ? read_octaves(loader, object, self->settings)
               : key->type == NB_VALUE_INPUT_PATH ? read_file(loader, object, self->settings)
@@ -234,7 +240,8 @@ static nb_node *read_node(nb_loader *loader, const nb_object *object, const nb_o
     nb_problem problem = {0};
     bool ok = read_keys(&(reading){loader, depth, node, settings}, object, "");
     const nb_member *alpha = type->channels > 1 && !type->keys->is_kind ? nb_object_member(object, "alpha") : NULL;
-    ok &= !alpha || read_operand(&(reading){loader, depth, node, settings}, alpha, alpha->json, alpha->key->offset, "alpha");
+    ok &= !alpha ||
+          read_operand(&(reading){loader, depth, node, settings}, alpha, alpha->json, alpha->key->offset, "alpha");
     bool is_known = !type->keys->is_kind || nb_object_member(object, type->keys->name);
     if ((ok || type->channels > 1) && is_known && type->settle && !type->settle(node, &loader->recipe->info, &problem))
         report_problem(loader, object, type, &problem);
@@ -277,7 +284,8 @@ static void read_nodes(nb_loader *loader, const nb_object *object, nb_depth dept
     if (!node && (node = nb_loader_allocate(loader, 1, sizeof *node)) != NULL)
         node->type = &nb_op_so_far;
     field->source = node;
-    field->is_unclamped = node && (node->type == &nb_op_formula ? field->is_unclamped : object->owners & (NB_IN_USE | NB_IN_STEP));
+    field->is_unclamped =
+        node && (node->type == &nb_op_formula ? field->is_unclamped : object->owners & (NB_IN_USE | NB_IN_STEP));
     for (size_t i = 0; object->owners & NB_ADJUSTS && i < NB_COUNT(adjustments); i++) {
         field->is_unclamped &= !has_keys_of(object, adjustments[i]);
         node = read_node(loader, object, adjustments[i], node, depth);
@@ -345,7 +353,8 @@ static void build_formula(nb_loader *loader, const cJSON *json, nb_scope *scope,
     const char *key = meant_key(loader, json->valuestring, nb_scope_of(loader, scope, json));
     nb_node *nodes = nb_loader_allocate(loader, 1, 2 * sizeof *nodes + sizeof(nb_formula));
     if (key)
-        nb_refuse(loader, json, "a field is a number, a formula or an object; did you mean {\"%s\": %s}?", key, nb_describe(loader, json));
+        nb_refuse(loader, json, "a field is a number, a formula or an object; did you mean {\"%s\": %s}?", key,
+                  nb_describe(loader, json));
     if (key || !nodes)
         return;
     field->source = &nodes[0];
@@ -377,7 +386,8 @@ static const nb_field *build_field(nb_loader *loader, const nb_key *key, const c
     else if (cJSON_IsString(json))
         build_formula(loader, json, scope, depth, field);
     else
-        nb_refuse(loader, json, "must be a field, which is a number, a formula or an object, not %s", nb_describe(loader, json));
+        nb_refuse(loader, json, "must be a field, which is a number, a formula or an object, not %s",
+                  nb_describe(loader, json));
     return field;
 }
 

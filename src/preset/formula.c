@@ -27,8 +27,8 @@ const nb_formula_word nb_formula_words[] = {
 typedef struct {
     nb_loader *loader;
     const cJSON *json;
-    nb_scope *scope;
-    const nb_formula_fields *fields;
+    const nb_formula_names *names;
+    const cJSON *params, *fields;
     const char *at;
     int depth;
     nb_text terms;
@@ -42,7 +42,7 @@ static bool fail(reader *self, const char *at, const char *message) {
         column += (*before & 0xc0) != 0x80;
     place.column += column;
     if (origin->document->setting || origin->source)
-        message = nb_loader_format(self->loader, "%s, at column %d of the formula", message, column);
+        message = nb_loader_format(self->loader, "%s (at column %d of the formula)", message, column);
     if (!origin->refused)
         nb_loader_report(self->loader, origin, origin->source ? origin->value_at : place, NB_INVALID, message);
     origin->refused = true;
@@ -83,7 +83,9 @@ static bool unexpected(reader *self, const char *wanted) {
     if (!*self->at)
         return FAIL(self, self->at, "the formula ends where it needs %s", wanted);
     return FAIL(self, self->at, "expected %s, not \"%.*s\"%s", wanted, (int)length, self->at,
-                *self->at == '^' ? "; write pow(a, b)" : *self->at == '%' ? "; write mod(a, b)" : "");
+                *self->at == '^'   ? "; write pow(a, b)"
+                : *self->at == '%' ? "; write mod(a, b)"
+                                   : "");
 }
 
 static bool read_sum(reader *self);
@@ -101,7 +103,8 @@ static bool read_bracket(reader *self, int *arguments) {
             break;
     }
     self->depth--;
-    return take(self, ')') || (*self->at ? unexpected(self, "an operator or \")\"") : fail(self, opening, "this bracket is not closed"));
+    return take(self, ')') ||
+           (*self->at ? unexpected(self, "an operator or \")\"") : fail(self, opening, "this bracket is not closed"));
 }
 
 static bool read_call(reader *self, const nb_formula_word *word, const char *start) {
@@ -112,8 +115,9 @@ static bool read_call(reader *self, const nb_formula_word *word, const char *sta
     if (!read_bracket(self, &call.arguments))
         return false;
     if (call.arguments < word->least_arguments || call.arguments > word->term.arguments)
-        return FAIL(self, start, "%s takes %s%d %s, not %d", word->name, word->least_arguments < word->term.arguments ? "2 or " : "",
-                    word->term.arguments, word->term.arguments == 1 ? "argument" : "arguments", call.arguments);
+        return FAIL(self, start, "%s takes %s%d %s, not %d", word->name,
+                    word->least_arguments < word->term.arguments ? "2 or " : "", word->term.arguments,
+                    word->term.arguments == 1 ? "argument" : "arguments", call.arguments);
     if (call.which == NB_SINE || call.which == NB_COSINE) {
         push_number(self, 1 / NB_TURN);
         push_operator(self, NB_MULTIPLY);
@@ -121,26 +125,28 @@ static bool read_call(reader *self, const nb_formula_word *word, const char *sta
     return push(self, call);
 }
 
-static bool read_param(reader *self, nb_param *param, const char *start) {
+static bool read_param(reader *self, const cJSON *param, const char *start) {
     double number;
     bool boolean;
-    const cJSON *value = nb_param_value(self->loader, param, self->json, self->scope);
+    const cJSON *value = self->names->param(self->names->context, param->string);
     nb_origin_of(self->loader, self->json)->refused |= !value;
     if (value && nb_json_number(value, &number))
         return push_number(self, number);
-    return value && (nb_json_boolean(value, &boolean) ? push_number(self, boolean)
-                     : FAIL(self, start, "a formula takes numbers, and the param \"%s\" is %s", param->entry->string, nb_describe(self->loader, value)));
+    return value &&
+           (nb_json_boolean(value, &boolean) ? push_number(self, boolean)
+                                             : FAIL(self, start, "a formula takes numbers, and the param \"%s\" is %s",
+                                                    param->string, nb_describe(self->loader, value)));
 }
 
 static bool refuse_name(reader *self, const char *name, const char *start) {
     nb_loader *loader = self->loader;
-    const cJSON *fields = nb_json_member(loader, self->scope->root, "fields");
+    const cJSON *fields = self->fields;
     if (*start == '$' && nb_json_named(fields, name))
         return FAIL(self, start, "\"$\" is for params; write a named field without it");
     if (*start == '$')
         return FAIL(self, start, "this file has no param \"%s\"%s", name,
-                    nb_hint_of_name(loader, nb_json_member(loader, self->scope->root, "params"), name, "params"));
-    if (nb_params_find(self->scope->params, name))
+                    nb_hint_of_name(loader, self->params, name, "params"));
+    if (nb_json_named(self->params, name))
         return FAIL(self, start, "for the value of a param write $%s", name);
     nb_nearest nearest = {.typed = name};
     for (const cJSON *field = cJSON_IsObject(fields) ? fields->child : NULL; field; field = field->next)
@@ -148,23 +154,26 @@ static bool refuse_name(reader *self, const char *name, const char *start) {
     for (const nb_formula_word *word = nb_formula_words; word->name; word++)
         if (word->least_arguments > 0)
             nb_nearest_offer(&nearest, word->name);
-    return self->fields && FAIL(self, start, "unknown name \"%s\"%s%s%s", name, nearest.best ? "; did you mean " : "",
-                                nearest.best ? nearest.best : "", nearest.best ? "?" : "");
+    return self->names->field &&
+           FAIL(self, start, "unknown name \"%s\"%s%s%s", name, nearest.best ? "; did you mean " : "",
+                nearest.best ? nearest.best : "", nearest.best ? "?" : "");
 }
 
 static bool read_word(reader *self, const nb_formula_word *word, const char *start) {
     if (word->least_arguments > 0)
         return read_call(self, word, start);
-    if (word->term.kind == NB_PUSH_SO_FAR && self->fields && !self->fields->has_so_far)
+    if (word->term.kind == NB_PUSH_SO_FAR && self->names->field && !self->names->has_so_far)
         return fail(self, start, "v is the picture so far, so it can stand only in a step");
-    return (self->fields || word->term.kind == NB_PUSH_NUMBER) && push(self, word->term);
+    return (self->names->field || word->term.kind == NB_PUSH_NUMBER) && push(self, word->term);
 }
 
 /* A name may hold spaces and hyphens, so the longest run of words that is declared counts. */
 static bool read_name(reader *self) {
     const char *start = self->at, *first = start + (*start == '$');
     size_t length = 0, first_word = 0;
-    while (length < LONGEST_NAME && (is_letter(first[length]) || (length > 0 && first[length] && strchr(" -", first[length]) && is_letter(first[length + 1]))))
+    while (length < LONGEST_NAME &&
+           (is_letter(first[length]) ||
+            (length > 0 && first[length] && strchr(" -", first[length]) && is_letter(first[length + 1]))))
         length++;
     while (first_word < length && is_letter(first[first_word]))
         first_word++;
@@ -174,16 +183,14 @@ static bool read_name(reader *self) {
         if (is_letter(first[length]))
             continue;
         self->at = first + length;
-        nb_param *param = *start == '$' ? nb_params_find(self->scope->params, name) : NULL;
-        if (param)
-            return read_param(self, param, start);
-        nb_named_field *named = *start == '$' ? NULL : self->scope->fields;
-        while (named && !nb_names_equal(named->entry->string, name))
-            named = named->next;
-        for (const nb_formula_word *word = nb_formula_words; *start != '$' && length == first_word && word->name; word++)
+        const cJSON *named = nb_json_named(*start == '$' ? self->params : self->fields, name);
+        if (named && *start == '$')
+            return read_param(self, named, start);
+        for (const nb_formula_word *word = nb_formula_words; *start != '$' && length == first_word && word->name;
+             word++)
             if (nb_names_equal(word->name, name) && !(named && word->least_arguments > 0 && peek(self) != '('))
                 return read_word(self, word, start);
-        const nb_field *field = named && self->fields ? self->fields->use(self->fields->context, named, self->json) : NULL;
+        const nb_field *field = named && self->names->field ? self->names->field(self->names->context, name) : NULL;
         if (named)
             return field && push(self, (nb_formula_term){NB_PUSH_FIELD, .field = field});
     }
@@ -207,10 +214,10 @@ static bool read_factor(reader *self) {
     for (; peek(self) == '-' || *self->at == '+'; self->at++)
         is_negated ^= *self->at == '-';
     char c = *self->at;
-    bool ok = c == '('                       ? read_bracket(self, NULL)
-              : c && strchr(DIGITS ".", c)   ? read_number(self)
-              : c == '$' || is_letter(c) ? read_name(self)
-                                             : unexpected(self, "a number, a name or \"(\"");
+    bool ok = c == '('                     ? read_bracket(self, NULL)
+              : c && strchr(DIGITS ".", c) ? read_number(self)
+              : c == '$' || is_letter(c)   ? read_name(self)
+                                           : unexpected(self, "a number, a name or \"(\"");
     return ok && (!is_negated || (push_number(self, -1) && push_operator(self, NB_MULTIPLY)));
 }
 
@@ -232,13 +239,18 @@ static bool read_sum(reader *self) {
     return ok;
 }
 
-bool nb_read_formula(nb_loader *loader, const cJSON *json, nb_scope *scope, const nb_formula_fields *fields,
-                     nb_formula *formula) {
+bool nb_read_formula(nb_loader *loader, const cJSON *json, const nb_formula_names *names, nb_formula *formula) {
     if (!cJSON_IsString(json))
         return nb_refuse(loader, json, "must be text such as \"1 - x\", not %s", nb_describe(loader, json));
     if (strlen(json->valuestring) > NB_MAX_FORMULA_BYTES)
         return nb_refuse(loader, json, "over the limit of %d bytes in a formula", NB_MAX_FORMULA_BYTES);
-    reader self = {loader, json, nb_scope_of(loader, scope, json), fields, json->valuestring, .terms.host = loader->memory->host};
+    reader self = {loader,
+                   json,
+                   names,
+                   nb_json_member(loader, names->root, "params"),
+                   nb_json_member(loader, names->root, "fields"),
+                   json->valuestring,
+                   .terms.host = loader->memory->host};
     bool ok = read_sum(&self) && (!peek(&self) || unexpected(&self, "an operator"));
     formula->count = ok ? self.terms.length / sizeof(nb_formula_term) : 0;
     for (size_t i = 0; i < formula->count; i++)

@@ -3,19 +3,21 @@
 #define NB_PRESET_FORMULA_H
 
 #include "ops/formula.h"
-#include "preset/scope.h"
+#include "preset/loader.h"
 
-/* Where a formula stands as a field. */
+/* What the names in a formula mean. The functions are asked only for names that `root` declares, and give NULL after an
+ * error. */
 typedef struct {
-    bool has_so_far;
-    const nb_field *(*use)(void *context, nb_named_field *named, const cJSON *json); /* NULL after an error */
+    const cJSON *root; /* of the file that it stands in */
+    const cJSON *(*param)(void *context, const char *name);
+    const nb_field *(*field)(void *context, const char *name);
     void *context;
-} nb_formula_fields;
+    bool has_so_far;
+} nb_formula_names;
 
-/* Reports a mistake at its column, and is then false. Without `fields`, the formula must come to a number: at the first
+/* Reports a mistake at its column, and is then false. Without `field`, the formula must come to a number: at the first
  * name that is no number, it is false and reports nothing. */
-bool nb_read_formula(nb_loader *loader, const cJSON *json, nb_scope *scope, const nb_formula_fields *fields,
-                     nb_formula *formula);
+bool nb_read_formula(nb_loader *loader, const cJSON *json, const nb_formula_names *names, nb_formula *formula);
 
 /* The names that every formula knows, with the least and the most arguments of the functions among them. */
 typedef struct {

@@ -116,7 +116,7 @@ static cJSON *copy_to(nb_loader *loader, const cJSON *value, nb_origin origin) {
     return copy;
 }
 
-const cJSON *nb_param_value(nb_loader *loader, nb_param *param, const cJSON *use, nb_scope *scope) {
+static const cJSON *value_of(nb_loader *loader, nb_param *param, const cJSON *use, nb_scope *scope) {
     if (param->is_resolving)
         nb_refuse(loader, use, "the param \"%s\" cannot take its value from itself", param->entry->string);
     else
@@ -124,12 +124,19 @@ const cJSON *nb_param_value(nb_loader *loader, nb_param *param, const cJSON *use
     return param->is_resolving ? NULL : param->value;
 }
 
+const cJSON *nb_formula_param(void *context, const char *name) {
+    const nb_formula_place *place = context;
+    nb_param *param = nb_params_find(place->scope->params, name);
+    return param ? value_of(place->loader, param, place->json, place->scope) : NULL;
+}
+
 /* A formula that needs more than numbers is left for the reader of fields. */
 static const cJSON *work_out(nb_loader *loader, const cJSON *json, nb_scope *scope) {
     nb_origin origin = *nb_origin_of(loader, json);
     cJSON *copy = nb_json_make(loader, json, origin);
     nb_formula formula;
-    if (copy && nb_read_formula(loader, copy, scope, NULL, &formula)) {
+    nb_formula_names names = {scope->root, nb_formula_param, .context = &(nb_formula_place){loader, scope, copy}};
+    if (copy && nb_read_formula(loader, copy, &names, &formula)) {
         nb_origin_of(loader, copy)->formula = json->valuestring;
         copy->type = cJSON_Number;
         copy->valuestring = NULL;
@@ -148,7 +155,7 @@ static const cJSON *substitute(nb_loader *loader, const cJSON *json, nb_scope *s
         nb_refuse(loader, json, "this file has no param \"%s\"%s", nb_excerpt_of(name, strlen(name)).text,
                   nb_hint_of_name(loader, nb_json_member(loader, scope->root, "params"), name, "params"));
     else
-        nb_param_value(loader, param, json, scope);
+        value_of(loader, param, json, scope);
     nb_origin origin = *nb_origin_of(loader, json);
     origin.refused |= !param || !param->value;
     cJSON *copy = copy_to(loader, origin.refused ? json : param->value, origin);
@@ -164,14 +171,17 @@ bool nb_is_like_path(const char *text) {
 
 /* A param may hold any text, so there only a "$" makes a formula. Elsewhere a number in quotes or a word does not. */
 static bool is_formula(const char *text, nb_value_type type, const nb_scope *scope) {
-    bool takes_numbers = type <= NB_VALUE_WHOLE || (type >= NB_VALUE_PAIR && type <= NB_VALUE_SIZE) || type == NB_VALUE_PARAM ||
-                         (type >= NB_VALUE_CURVE && type <= NB_VALUE_OCTAVES) || type == NB_VALUE_FIELDS;
+    bool takes_numbers = type <= NB_VALUE_WHOLE || (type >= NB_VALUE_PAIR && type <= NB_VALUE_SIZE) ||
+                         type == NB_VALUE_PARAM || (type >= NB_VALUE_CURVE && type <= NB_VALUE_OCTAVES) ||
+                         type == NB_VALUE_FIELDS;
     if (!takes_numbers || nb_number_parse(text, strlen(text), &(double){0}))
         return false;
     if (!strchr(text, '$'))
-        return type != NB_VALUE_PARAM && !nb_is_like_path(text) && (strpbrk(text, "+*/(") || strstr(text, " - ") || strcmp(text, "pi") == 0);
+        return type != NB_VALUE_PARAM && !nb_is_like_path(text) &&
+               (strpbrk(text, "+*/(") || strstr(text, " - ") || strcmp(text, "pi") == 0);
     bool has_minus = strchr(text, '-') != NULL, is_name = *text == '$' && !strpbrk(text + 1, "+*/($");
-    return !(*text == '$' && nb_params_find(scope->params, text + 1) && !strstr(text, " - ")) && (!is_name || has_minus);
+    return !(*text == '$' && nb_params_find(scope->params, text + 1) && !strstr(text, " - ")) &&
+           (!is_name || has_minus);
 }
 
 static bool needs_resolving(const cJSON *json, nb_value_type type, const nb_scope *scope) {
@@ -186,7 +196,8 @@ const cJSON *nb_resolve(nb_loader *loader, const cJSON *json, nb_value_type type
     if (!needs_resolving(json, type, scope))
         return json;
     if (cJSON_IsString(json))
-        return is_formula(json->valuestring, type, scope) ? work_out(loader, json, scope) : substitute(loader, json, scope);
+        return is_formula(json->valuestring, type, scope) ? work_out(loader, json, scope)
+                                                          : substitute(loader, json, scope);
     cJSON *list = nb_json_copy(loader, json), **link = list ? &list->child : NULL;
     for (const cJSON *item = json->child; list && item; item = item->next, link = &(*link)->next) {
         if ((*link = nb_json_copy(loader, nb_resolve(loader, item, type, scope))) == NULL)

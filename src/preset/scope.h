@@ -48,11 +48,17 @@ nb_param *nb_params_find(nb_param *params, const char *name);
 /* Replaces each "$name" in their values. */
 void nb_params_resolve(nb_loader *loader, nb_param *params, nb_scope *scope);
 
-/* NULL after an error, which is reported at `use`. */
-const cJSON *nb_param_value(nb_loader *loader, nb_param *param, const cJSON *use, nb_scope *scope);
+/* The `context` of a formula's names, or its start. */
+typedef struct {
+    nb_loader *loader;
+    nb_scope *scope;
+    const cJSON *json;
+} nb_formula_place;
 
-/* `json` with each "$name" replaced, also in lists but not in objects. If its type takes numbers, so is each formula that
- * comes to one. After an error the value is refused. */
+const cJSON *nb_formula_param(void *context, const char *name);
+
+/* `json` with each "$name" replaced, also in lists but not in objects. If its type takes numbers, so is each formula
+ * that comes to one. After an error the value is refused. */
 const cJSON *nb_resolve(nb_loader *loader, const cJSON *json, nb_value_type type, nb_scope *scope);
 
 /* Such as "masks/logo.png", which is no division. */

@@ -103,7 +103,8 @@ static void add_names(writer *self, const nb_layer *layer, bool has_own_scope) {
     }
     nb_text_add(json, "],\"fields\":[");
     for (const nb_named_field *named = has_own_scope ? layer->scope->fields : NULL; named; named = named->next) {
-        add_value(self, nb_key_find("fields"), nb_resolve(self->loader, named->entry, NB_VALUE_FIELDS, layer->scope), layer->scope);
+        add_value(self, nb_key_find("fields"), nb_resolve(self->loader, named->entry, NB_VALUE_FIELDS, layer->scope),
+                  layer->scope);
         nb_text_add(json, named->next ? "," : "");
     }
     nb_text_add(json, "]}");

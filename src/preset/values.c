@@ -282,7 +282,8 @@ bool nb_read_value(nb_loader *loader, const nb_key *key, const cJSON *json, void
     }
 }
 
-/* A list of two leaves z at its default. Every key takes text in place of a number or a boolean, and a default cannot be wrong. */
+/* A list of two leaves z at its default. Every key takes text in place of a number or a boolean, and a default cannot
+ * be wrong. */
 void nb_read_fallback(nb_loader *loader, const nb_key *key, void *owner) {
     double *numbers = (double *)(void *)((char *)owner + key->offset);
     char *at = (char *)key->fallback;

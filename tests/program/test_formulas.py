@@ -92,7 +92,9 @@ def test_v_is_the_picture_so_far_anywhere_in_a_step(tmp_path):
 
 def test_a_formula_is_clamped_as_a_field_and_not_as_a_place(tmp_path):
     volume = {"size": SIZE, "tile": False}
-    np.testing.assert_allclose(bake(tmp_path, volume | {"channels": ["3 * x - 1"]}), np.clip(3 * X - 1, 0, 1), atol=1e-6)
+    np.testing.assert_allclose(
+        bake(tmp_path, volume | {"channels": ["3 * x - 1"]}), np.clip(3 * X - 1, 0, 1), atol=1e-6
+    )
     for place in ("3 * x - 1", {"formula": "3 * x - 1"}):
         result = bake(tmp_path, volume | {"formula": "(x + 1) / 3", "at": [place, -2]})
         np.testing.assert_allclose(result, X, atol=1e-6)

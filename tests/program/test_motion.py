@@ -267,7 +267,7 @@ def test_the_keys_of_a_normal_map_go_with_it(tmp_path, keys, depth):
     written_out = CLOUD | {"size": 4} | {key: value for key, value in keys.items() if value}
     assert baked(tmp_path, {"preset": f"{depth}.json", **keys}) == baked(tmp_path, written_out)
     (error,) = errors(tmp_path, {"preset": f"{depth}.json", **keys, "green": "up"})
-    assert error.text.startswith("green: this key needs \"vector\": \"normal\" beside it")
+    assert error.text.startswith('green: this key needs "vector": "normal" or')
 
 
 def test_a_scroll_that_would_uncover_too_much_is_refused(tmp_path):

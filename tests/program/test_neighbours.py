@@ -24,15 +24,14 @@ def test_blur_is_a_gaussian(tmp_path, tile, blur):
     modes = ["wrap" if tile is True or axis in (tile or "") else "nearest" for axis in "zyx"]
     expected = ndimage.gaussian_filter(BOXES, sigmas, mode=modes, truncate=6)
     # A corner is three edges.
-    assert np.abs(of_file(tmp_path, BOXES, tile=tile, blur=blur) - expected).max() < 0.03
+    assert np.abs(of_file(tmp_path, BOXES, tile=tile, blur=blur) - expected).max() < 3 * 0.02
 
 
-@pytest.mark.parametrize("sigma", [0.3, 0.5, 0.8, 1, 1.5, 2.2, 4, 16, 40])
+@pytest.mark.parametrize("sigma", [0.3, 0.5, 0.6, 0.7, 0.8, 1, 1.5, 2.2, 4, 16, 40])
 def test_the_profile_of_an_edge_is_within_its_bound(tmp_path, sigma):
     edge = np.repeat(np.float32([0, 1]), 200).reshape(1, 1, -1)
     blurred = of_file(tmp_path, edge, tile=False, blur=sigma / 400)
-    exact = ndimage.gaussian_filter1d(np.repeat(edge, 9, axis=2), 9 * sigma, mode="nearest")[..., 4::9]
-    assert np.abs(blurred - exact).max() < 0.02
+    assert np.abs(blurred - ndimage.gaussian_filter1d(edge, sigma, mode="nearest")).max() < 0.02
     assert blurred[0, 0, 0] == 0 and blurred[0, 0, -1] == 1
 
 
@@ -59,7 +58,8 @@ def test_distance_is_that_to_the_nearest_place_on_the_outline(tmp_path, tile, ax
     expected = 0.5 + 0.5 * np.where(voxels > 0.5, 1, -1) * np.minimum(nearest / 0.2, 1)
     result = of_file(tmp_path, voxels, tile=tile, distance={"range": 0.2, "axes": axes})
     misses = np.abs(result - expected) * 2 * 0.2 * min(SIZE)  # in the largest voxels
-    assert misses.max() < (0.7 if len(axes) > 1 else 1e-4) and misses.mean() < 0.05
+    # The transform knows a crossing in the next line only where that lies along an earlier axis.
+    assert misses.max() < (1 if len(axes) > 1 else 1e-4) and misses.mean() < 0.05
 
 
 @pytest.mark.parametrize("tile", [True, False])

@@ -95,7 +95,10 @@ KEYS = [
     (top('{‸"channels": [1]}'), "top.channels: this key belongs at the top level"),
     (noise('‸"shape": "box"'), 'shape: there is "noise" already'),
     (noise('‸"channels": [1]'), 'channels: there is "noise" already'),
-    ('‸{"size": 8}', 'a preset needs one of "noise", "blend", "shape", "file", "use", "preset" or "channels"'),
+    (
+        '‸{"size": 8}',
+        'a preset needs one of "noise", "blend", "shape", "file", "formula", "use", "preset" or "channels"',
+    ),
     ('{"blend": "add", "base": 1, ‸"top": {"gain": 1}}', 'top: a field needs one of "noise"'),
     ('‸{"blend": "add", "base": 1}', 'a blend needs "top"'),
     (noise('‸"warp": {"by": 0.5}'), 'warp: a warp needs "amount"'),
@@ -121,7 +124,7 @@ VALUES = [
     (noise('"levels": ‸[0.5, 0.5]'), "levels: black (0.5) must be below white (0.5)"),
     (noise('"range": ‸1'), "range: must be two numbers"),
     (noise('"scale": [1, ‸-2, 1]'), "scale.1: must be above 0, not -2"),
-    (noise('"scale": ‸"fit"'), 'scale: must be a number or a list of three, not "fit"'),
+    (noise('"scale": ‸"fit"'), 'scale: must be a number or a list of two or three, not "fit"'),
     (noise('"gain": ‸1e999'), "gain: this number is too large to be finite"),
     (noise('"gain": ‸"1e999"'), "gain: this number is too large to be finite"),
     *[(noise(f'"gain": ‸"{text}"'), f'gain: must be a number, not "{text}"') for text in ("nan", "0x10", "50%", "1 2")],
@@ -135,7 +138,7 @@ VALUES = [
     (noise('"octaves": ‸[]'), "octaves: must be a count or a list of octaves"),
     (noise('"octaves": [‸4]'), "octaves.0: must be an object such as"),
     (noise('"invert": ‸1'), "invert: must be true or false, not 1"),
-    (noise('"size": ‸[8, 8]'), "size: must be a whole number, [width, height, depth]"),
+    (noise('"size": ‸[8]'), "size: must be a whole number, [width, height, depth]"),
     (noise('"size": ‸"8x8"'), "size: must be a whole number, [width, height, depth]"),
     (noise('"size": [8, ‸0, 8]'), "size.1: must be from 1 to 16384, not 0"),
     (noise('"tile": ‸"xw"'), "tile: must be true, false, or axis letters"),
@@ -144,7 +147,7 @@ VALUES = [
         '{"noise": ‸"perlim"}',
         'noise: must be value, simplex, perlin, worley, white or blue, not "perlim"; did you mean "perlin"?',
     ),
-    (top('‸"fog.json"'), 'top: a field is a number or an object; did you mean {"preset": "fog.json"}?'),
+    (top('‸"fog.json"'), 'top: a field is a number, a formula or an object; did you mean {"preset": "fog.json"}?'),
     (top("‸[1]"), "top: must be a field"),
     (noise('"warp": ‸0.1'), "warp: must be an object such as"),
     ('{"channels": ‸[1, 1, 1, 1, 1]}', "channels: must be a list of 1 to 4 fields, not a list of 5"),
@@ -171,7 +174,7 @@ def test_all_errors_come_in_one_run_in_reading_order(tmp_path):
         """{
           "blend": ‸"overlai", "size": 8‸
           "base": {"noise": "value", ‸"octavs": 3, "gain": ‸0,5},
-          "top": {"preset": "part.json", "warp": {"by": {"noise": ‸“value”}, "amount": ‸[1, 2]}},
+          "top": {"preset": "part.json", "warp": {"by": {"noise": ‸“value”}, "amount": ‸[1]}},
           "outputs": [‸"../a.png", ‸"a.gif"],
         }"""
     )

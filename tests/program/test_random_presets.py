@@ -168,7 +168,9 @@ def test_random_preset(tmp_path, instruction_sets, case):
         same = bake_files(tmp_path, respeller.preset(preset), *flags) == expected
         assert same, f"case.json differs with {flags} from the printed preset on one thread"
 
-    blend = next((field for field in fields_in(preset) if "base" in field and not re.search(r"\bv\b", repr(field))), None)
+    blend = next(
+        (field for field in fields_in(preset) if "base" in field and not re.search(r"\bv\b", repr(field))), None
+    )
     assert not blend or layers_are_independent(tmp_path, preset, blend)
 
     axes, noises = tiled_axes(preset), [field for field in fields_in(preset) if field.get("noise") in NOISES]

@@ -49,6 +49,8 @@ HOLDERS = {
     "ramp": lambda keys: {"shape": "ramp", **keys},
     "file": lambda keys: {"file": "input.ktx2", **keys},
     "wave": lambda keys: {"noise": "value", "wave": keys},
+    "scatter": lambda keys: {"formula": "x * y", "scatter": keys},
+    "distance": lambda keys: {"noise": "value", "distance": keys},
     "step": lambda keys: {"noise": "value", "steps": [{"invert": True, **keys}]},
     "octave": lambda keys: {"noise": "value", "octaves": [{"frequency": 2}, {"frequency": 3, **keys}]},
     "shape": lambda keys: {"shape": "sphere", **keys},
@@ -66,6 +68,8 @@ HOLDERS = {
 BESIDE = {
     "volume.strength": {"vector": "normal"},
     "volume.green": {"vector": "normal"},
+    "volume.alpha": {"vector": "normal"},
+    "volume.intensity": {"colors": [[0, "#000"], [1, "#fff"]]},
     "volume.content": {"vector": "normal"},
     "output.layout": {"path": "a.png"},
     "output.columns": {"path": "a.png", "layout": "grid"},
@@ -99,14 +103,14 @@ def folder(tmp_path_factory):
 @pytest.mark.parametrize("name", [name for name in KEYS if "default" in KEYS[name]])
 def test_each_default_is_the_parsers(folder, name):
     key = name.split(".")[1]
-    left_out = {other: value for other, value in holding(name).items() if other != key}
+    left_out = {other: value for other, value in holding(name).items() if other != key or name == "scatter.size"}
     assert written(folder, holding(name, KEYS[name]["default"])) == written(folder, left_out)
 
 
 # For each key that "$name" can stand in, a value that changes what is written.
 VALUES = {
     "volume": {"size": [5, 4, 3], "tile": "x", "format": "r16", "colors": [[0, "#f00"], [0.7, "#00f8"]]}
-    | {"vector": "curl", "strength": 0.4, "green": "down", "content": "data"},
+    | {"vector": "curl", "strength": 0.4, "green": "down", "content": "data", "alpha": 0.5, "intensity": 2},
     "channels": {"channels": [0.25, 0.75]},
     "use": {"use": "other"},
     "file": {"channel": "g", "scale": "fit"},
@@ -121,7 +125,9 @@ VALUES = {
     "ramp": {"axes": "z"},
     "any": {"seed": 7, "tile": False, "offset": [0.5, 0, 0.1], "scroll": [0, -1], "polar": True, "renormalize": True}
     | {"equalize": True, "invert": True, "levels": [0.2, 0.7], "power": 2, "curve": [[0, 1], [0.5, 0.2], [1, 0]]}
-    | {"range": [0.1, 0.6]},
+    | {"range": [0.1, 0.6], "at": [0.2, 0.3], "zoom": 2, "rotate": [10, 20], "equirect": True, "blur": [0.2, 0.1]},
+    "scatter": {"count": [2, 3], "size": [0.5, 2], "rotate": 40, "value": [0.2, 0.5], "blend": "add", "axes": "xz"},
+    "distance": {"range": 0.1, "axes": "x"},
     "step": {"enabled": False},
     "warp": {"by": 0.9, "amount": [0.3, 0, 0]},
     "wave": {"form": "saw", "count": 3, "cycles": 1},
@@ -134,6 +140,7 @@ VALUE_OF = {f"{owner}.{key}": value for owner in VALUES for key, value in VALUES
 def test_the_table_has_every_key_that_can_take_a_param():
     paths = {"file.file", "any.preset", "volume.outputs", "output.path"}
     objects = {"volume.fields", "any.params", "any.set", "any.warp", "any.wave", "any.steps", "file.input"}
+    objects |= {"any.scatter", "any.distance", "formula.formula"}
     others = {"any.schema", "any.comment", "any.name", "volume.version", "param.value", "param.min", "param.max"}
     assert KEYS.keys() - VALUE_OF.keys() == paths | objects | others
 
@@ -169,7 +176,7 @@ def test_a_param_can_stand_for_the_value_and_for_each_item_in_it(folder, name):
         {**NOISE, "gain": None},
         {**NOISE, "frequency": 0},
         {**NOISE, "scale": "fit"},
-        {**NOISE, "size": [8, 8]},
+        {**NOISE, "size": [8]},
         {**NOISE, "tile": "w"},
         {**NOISE, "version": 2},
         {**NOISE, "octaves": 25},

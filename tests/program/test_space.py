@@ -71,7 +71,9 @@ def test_turns_apply_in_the_order_x_y_z(tmp_path):
 @pytest.mark.parametrize("keys", [{}, {"noise": "worley"}, {"power": 3, "invert": True}])
 def test_a_zoom_by_four_is_the_middle_of_a_larger_bake(tmp_path, keys):
     large = bake(tmp_path, DETAIL | keys | {"size": 64})
-    np.testing.assert_allclose(bake(tmp_path, DETAIL | keys | {"size": 16, "zoom": 4}), large[24:40, 24:40, 24:40], atol=2e-5)
+    np.testing.assert_allclose(
+        bake(tmp_path, DETAIL | keys | {"size": 16, "zoom": 4}), large[24:40, 24:40, 24:40], atol=2e-5
+    )
 
 
 @pytest.mark.parametrize("keys", [{"polar": True}, {"warp": {"by": {"noise": "value", "frequency": 2}, "amount": 0.2}}])
@@ -86,7 +88,9 @@ def test_a_file_is_interpolated(tmp_path, tile, mode, at, points):
     voxels = np.random.default_rng(1).random(X.shape, "f4")
     preset = {"size": SIZE, "tile": tile, "file": write_raw(tmp_path / "in.raw", voxels).name, "at": at}
     places = [points[axis] * SIZE[axis] - 0.5 for axis in (2, 1, 0)]
-    np.testing.assert_allclose(bake(tmp_path, preset), ndimage.map_coordinates(voxels, places, order=1, mode=mode), atol=3e-5)
+    np.testing.assert_allclose(
+        bake(tmp_path, preset), ndimage.map_coordinates(voxels, places, order=1, mode=mode), atol=3e-5
+    )
 
 
 def test_moving_space_leaves_the_time_and_a_zoom_of_zero_leaves_nothing(tmp_path):

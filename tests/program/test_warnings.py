@@ -154,9 +154,20 @@ class Tiling(Generator):
     def tile(self):
         return True
 
-    def motion(self):
-        keys = super().motion()
-        keys.pop("polar", None)
+    def formula(self, depth):
+        return {"formula": f"0.5 + 0.5 * sin(2 * pi * ({self.randint(-2, 2)} * x + y - {self.randint(0, 2)} * t))"}
+
+    def text(self):
+        return self.formula(0)["formula"]
+
+    def step(self, depth):
+        return super().step(depth, reads_so_far=False)
+
+    def adjustments(self, *arguments):
+        keys = super().adjustments(*arguments)
+        for key in "polar", "at", "zoom", "rotate", "equirect":
+            keys.pop(key, None)
+        keys |= self.some(0.05, at=lambda: ["x - 2 * y", "y + t"], rotate=lambda: 180)
         if "scroll" in keys:
             keys["scroll"] = [round(widths) for widths in keys["scroll"]]
         if "cycles" in keys.get("wave", {}):

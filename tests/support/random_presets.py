@@ -120,7 +120,9 @@ class Generator(random.Random):
     def term(self, depth):
         if depth > 2 or self.random() < 0.3:
             names = ["x", "y", "z", "t", "pi", *(name for name in self.named if self.counts[name] < 3)]
-            name = self.choice([repr(self.number(-2, 4, 1e30, 1e-30)()), self.choice(names + ["v"] * 3 * self.has_so_far)])
+            name = self.choice(
+                [repr(self.number(-2, 4, 1e30, 1e-30)()), self.choice(names + ["v"] * 3 * self.has_so_far)]
+            )
             self.fields += self.counts.get(name, 0)
             return name
         if self.random() < 0.5:
@@ -147,7 +149,9 @@ class Generator(random.Random):
 
         def scatter():
             self.fields += MOST_FIELDS
-            keys = self.some(0.5, count=self.triple(lambda: self.randint(1, 9)), size=span(0.1, 1, 1e-300), value=span(0, 1))
+            keys = self.some(
+                0.5, count=self.triple(lambda: self.randint(1, 9)), size=span(0.1, 1, 1e-300), value=span(0, 1)
+            )
             keys |= self.some(0.3, rotate=span(-400, 400, 1e300), axes=lambda: self.choice(AXES[:-1]))
             return keys | self.some(0.5, blend=self.pick("scatter.blend"))
 
@@ -231,7 +235,7 @@ class Generator(random.Random):
             preset = self.field_object(0)
             preset |= self.some(form == "colors", colors=self.colors)
             preset |= self.some(form == "vector", vector=self.pick("volume.vector"))
-            preset |= self.some(form == "vector", content=self.pick("volume.content"))
+            preset |= self.some(preset.get("vector", "flow") != "flow", content=self.pick("volume.content"))
             preset |= self.some(0.4 * (form != "field"), alpha=lambda: self.field(2))
             preset |= self.some(0.3 * (form == "colors"), intensity=self.text)
             normal = 0.8 * (preset.get("vector") == "normal")
