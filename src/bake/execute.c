@@ -104,7 +104,8 @@ static bool allocate_pass(nb_executor *self, nb_error *error) {
 }
 
 static void release(nb_executor *self, nb_op *op) {
-    nb_host_free(self->storage[op->index].cache);
+    if (!op->known_values)
+        nb_host_free(self->storage[op->index].cache);
     self->storage[op->index].cache = NULL;
     if (op->state && op->type->destroy)
         op->type->destroy(op);
@@ -163,7 +164,8 @@ bool nb_execute(const nb_graph *graph, const nb_bake_plan *plan, nb_watcher *wat
     for (int i = 0; done && i < graph->op_count; i++) {
         nb_op *op = graph->ops[i];
         int first = self.number = NB_PASSES_PER_OP * i;
-        done = (!op->type->prepare || op->type->prepare(op, &self.reduction, error)) &&
+        self.storage[i].cache = op->known_values;
+        done = (!op->type->prepare || op->is_known || op->type->prepare(op, &self.reduction, error)) &&
                (plan->cached_in[i] != first + NB_CACHING_PASS ||
                 run_pass(&self, first + NB_CACHING_PASS, NULL, NULL, error));
     }

@@ -78,7 +78,7 @@ static bool overwrite_a_cache(planner *self, int number) {
         last--;
     for (int i = 0; last >= 0 && plan->cached_in[last] == number && i < last; i++) {
         if (plan->steps[i].is_cached && plan->steps[i].stage == main && !self->is_wanted[i] &&
-            !self->graph->ops[i]->is_lent) {
+            !self->graph->ops[i]->is_lent && plan->cached_in[i] >= 0) {
             plan->overwrites[last] = i;
             return true;
         }
@@ -138,7 +138,7 @@ static void add_pass(planner *self, int number) {
 
 static bool needs_much_memory(const planner *self, int index) {
     const nb_op *op = self->graph->ops[index];
-    if (op->type->channels > 1 || op->type->filter || !(op->inputs[1] || op->sampled_inputs))
+    if (op->type->channels > 1 || op->type->filter || op->is_known || !(op->inputs[1] || op->sampled_inputs))
         return false;
     nb_pass pass = nb_plan_pass(self->plan, self->graph, NB_PASSES_PER_OP * index + NB_CACHING_PASS);
     uint64_t bytes = pass.window_bytes;
@@ -157,7 +157,8 @@ static uint64_t plan_with(planner *self, uint64_t most_cache_bytes) {
     plan->work = 0;
     int last_to_add_memory = 0;
     for (int i = 0; i < graph->op_count; i++) {
-        plan->cached_in[i] = plan->first_pass[i] = plan->last_pass[i] = INT_MAX;
+        plan->first_pass[i] = plan->last_pass[i] = INT_MAX;
+        plan->cached_in[i] = graph->ops[i]->known_values ? -1 : INT_MAX;
         plan->overwrites[i] = -1;
         plan->is_coarse[i] = false;
         plan->work += plan->costs[i].setup_work;
@@ -194,6 +195,8 @@ bool nb_plan_bake(nb_bake_plan *plan, nb_graph *graph, uint64_t budget, nb_error
         const nb_op *op = graph->ops[i];
         plan->costs[i] =
             op->type->cost ? op->type->cost(op) : (nb_op_cost){.work = NB_MAX(op->type->work, ARITHMETIC_WORK)};
+        plan->costs[i].reductions *= !op->is_known;
+        plan->costs[i].setup_work *= !op->is_known;
         if (!(op->axes & NB_ALONG_Z) && plan->costs[i].work > 0 && !op->type->filter)
             plan->costs[i].work = plan->costs[i].work / NB_MIN(op->size.side[2], NB_BRICK_DEPTH) + REPEATING_WORK;
     }

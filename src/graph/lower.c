@@ -113,6 +113,7 @@ nb_op *nb_add_op(const nb_site *site, const nb_op_type *type, const void *settin
         return &graph->lowering->nothing;
     graph->ops = count > 0 && ops != graph->ops ? memcpy(ops, graph->ops, count * sizeof(nb_op *)) : ops;
     op->settings = op + 1;
+    op->settings_size = size;
     op->sampled_inputs = samples;
     op->axes = samples ? NB_ALONG_XY : inputs[0] || inputs[1] || inputs[2] ? 0 : NB_ALONG_XYZ;
     op->bounds[1] = 1;

@@ -158,12 +158,14 @@ struct nb_op {
     nb_op *inputs[NB_MAX_INPUTS]; /* NULL where there is none */
     const nb_graph *graph;
     const void *settings;
+    size_t settings_size;
 
     /* `lower` may change these. */
     int sampled_inputs;    /* so many come first, and are read at other voxels than the one being filled */
     unsigned axes;         /* NB_ALONG those on which it may vary; at first those of its inputs, or all for a source */
     float bounds[2];       /* of its values; 0 and 1 at first */
     bool has_minus_zero;   /* perhaps, which a clamp makes 0; at first if an input has */
+    const nb_op *lender;   /* whose measures it uses */
     bool is_lent;          /* another operation uses what it has measured, so that lasts to the end */
     double growth[3];      /* how much it grows over one width, if it otherwise repeats; NAN if it does not */
     bool hides_border[3];  /* it takes what lay on its input's border inside */
@@ -172,6 +174,8 @@ struct nb_op {
 
     int index;
     bool holds_noise, should_vary;
+    bool is_known;            /* from an earlier bake, so it is not prepared */
+    float *known_values;      /* if they are too, in the layout of a cache */
     void *state;              /* from `prepare` */
     nb_statistics statistics; /* of the whole volume, once that has been seen */
 };
@@ -201,9 +205,9 @@ static inline bool nb_is_field(const nb_instance *instance) {
     return instance->site.node == instance->site.field->last && !instance->site.field->is_part;
 }
 
-/* Whether a clamp would change no bit of it. */
+/* Whether a clamp would change no bit of it, nor the bounds within which a move keeps it. */
 static inline bool nb_is_clamped(const nb_op *op) {
-    return op->bounds[0] >= 0 && op->bounds[1] <= 1 && !op->has_minus_zero;
+    return op->bounds[0] == 0 && op->bounds[1] == 1 && !op->has_minus_zero;
 }
 
 static inline unsigned nb_axes_of(const bool axes[3]) {

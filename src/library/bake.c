@@ -1,4 +1,6 @@
 /* nb_bake() and the questions about it: check the def, lower the recipe, ask for its volumes, plan, and execute. */
+#include "library/bake.h"
+
 #include "base/float_mode.h"
 #include "graph/lower.h"
 #include "library/preset.h"
@@ -19,6 +21,7 @@ typedef struct {
     nb_volume_info info;
     nb_graph graph;
     nb_watch watch;
+    nb_memo *memo;
     nb_bake_plan plan;
     uint64_t least_memory;
     double work_done;
@@ -93,6 +96,10 @@ static bool lower(bake *self) {
     return nb_lower(&self->graph, &self->preset->recipe, self->def->field, &self->host, &self->error);
 }
 
+static bool is_whole(const bake *self) {
+    return self->info.depth == self->preset->recipe.info.size.side[2];
+}
+
 static nb_result plan(bake *self, bool layout_only) {
     const nb_bake_def *def = self->def;
     if (!lower(self) || !nb_request_volumes(&self->graph, def, layout_only, &self->messages, &self->error))
@@ -101,7 +108,8 @@ static nb_result plan(bake *self, bool layout_only) {
         nb_check_volumes(&self->graph, &self->messages);
     if (self->messages.status != NB_OK)
         return self->messages.incomplete ? NB_RESULT_OUT_OF_MEMORY : NB_RESULT_INVALID_VOLUME;
-    if (!nb_watch_open(&self->watch, &self->graph, &self->error) || !nb_probe_suspects(&self->watch, &self->error))
+    if (!nb_watch_open(&self->watch, &self->graph, &self->error) || !nb_probe_suspects(&self->watch, &self->error) ||
+        (self->memo && !nb_memo_recall(self->memo, &self->watch, is_whole(self), &self->error)))
         return result_of_error(self);
 
     uint64_t others = nb_result_memory(&self->info, def) + nb_executor_memory(&self->graph);
@@ -180,16 +188,24 @@ nb_result nb_bake_memory(const nb_preset *preset, const nb_bake_def *def, uint64
 }
 
 nb_result nb_bake(const nb_preset *preset, const nb_bake_def *def) {
+    return nb_bake_with_memo(preset, def, NULL);
+}
+
+nb_result nb_bake_with_memo(const nb_preset *preset, const nb_bake_def *def, nb_memo *memo) {
     bake self;
     nb_result result = begin(&self, preset, def);
+    self.memo = memo;
     if (result == NB_RESULT_OK)
         result = plan(&self, false);
     unsigned differing = 0;
-    if (result == NB_RESULT_OK && !(nb_check_destination(&self.info, self.def, &self.error) && tell_messages(&self) &&
-                                    nb_execute_into_result(&self.graph, &self.plan, &self.watch.watcher, &self.info,
-                                                           self.def, &differing, &self.error)))
+    if (result == NB_RESULT_OK &&
+        !(nb_check_destination(&self.info, self.def, &self.error) && tell_messages(&self) &&
+          nb_execute_into_result(&self.graph, &self.plan, memo ? &memo->watcher : &self.watch.watcher, &self.info,
+                                 self.def, &differing, &self.error)))
         result = result_of_error(&self);
-    if (result == NB_RESULT_OK && self.info.depth == self.preset->recipe.info.size.side[2])
+    if (memo)
+        nb_memo_keep(memo, result == NB_RESULT_OK && is_whole(&self));
+    if (result == NB_RESULT_OK && is_whole(&self))
         nb_warn_of_voxels(&self.watch, differing, &self.messages);
     return end(&self, result);
 }

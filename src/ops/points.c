@@ -64,15 +64,16 @@ nb_op *nb_sample_grid(const nb_site *site) {
 }
 
 static void apply(const nb_op *op, const nb_work *work, const float *const inputs[], float *values) {
-    const nb_op *grid = *(const nb_op *const *)op->settings;
-    grid->type->fill(grid, work, inputs, values);
+    op->lender->type->fill(op->lender, work, inputs, values);
 }
 
 nb_op *nb_apply_measure(const nb_site *site) {
     static const nb_op_type applying = {"measure", .work = 0.5, .fill = apply};
     nb_op *grid = lower_on_grid(site);
     grid->is_lent = true;
-    return nb_add_op(site, &applying, &grid, sizeof(nb_op *), (nb_op *[NB_MAX_INPUTS]){nb_lower_input(site)});
+    nb_op *op = NB_ADD_OP(site, &applying, grid->index, nb_lower_input(site));
+    op->lender = grid;
+    return op;
 }
 
 bool nb_points_wrap(const nb_instance *move, int axis) {

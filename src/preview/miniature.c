@@ -190,6 +190,24 @@ void nb_miniature_free(nb_miniature *miniature) {
     *miniature = (nb_miniature){0};
 }
 
+/* As the page opens it: a normal map lit from the top left, and of several masks the first. */
+static void find_color(const nb_miniature *miniature, const uint8_t *voxel, uint8_t color[3]) {
+    bool is_grey =
+        miniature->format.channels == 1 || (miniature->full.content == NB_HOLDS_DATA && !miniature->has_opacity);
+    int opacity = miniature->has_opacity ? voxel[3] : 255;
+    for (int i = 0; i < 3; i++)
+        color[i] = (uint8_t)(((is_grey                          ? voxel[0]
+                               : i < miniature->format.channels ? voxel[i]
+                                                                : 128) *
+                                  opacity +
+                              127) /
+                             255);
+    if (miniature->full.content == NB_HOLDS_NORMAL) {
+        int facing = (-5 * (2 * color[0] - 255) + 5 * (2 * color[1] - 255) + 7 * (2 * color[2] - 255)) / 10;
+        memset(color, 24 + NB_MIN(NB_MAX(facing, 0), 255) * 9 / 10, 3);
+    }
+}
+
 void nb_miniature_draw(const nb_miniature *miniature, uint32_t z, uint32_t zoom, uint8_t *pixels, size_t stride) {
     size_t channels = (size_t)miniature->format.channels, width = miniature->size.side[0];
     const uint8_t *slice = miniature->voxels + z * nb_slice_voxels(miniature->size) * channels;
@@ -197,12 +215,8 @@ void nb_miniature_draw(const nb_miniature *miniature, uint32_t z, uint32_t zoom,
         const uint8_t *voxel = slice + y / zoom * width * channels;
         uint8_t *pixel = pixels + y * stride;
         for (size_t x = 0; x < width; x++, voxel += channels) {
-            unsigned opacity = miniature->has_opacity ? voxel[3] : 255;
             uint8_t color[3];
-            for (size_t i = 0; i < 3; i++) {
-                unsigned value = channels == 1 ? voxel[0] : i < channels ? voxel[i] : 0;
-                color[i] = (uint8_t)((value * opacity + 127) / 255);
-            }
+            find_color(miniature, voxel, color);
             for (uint32_t repeat = 0; repeat < zoom; repeat++, pixel += 3)
                 memcpy(pixel, color, 3);
         }

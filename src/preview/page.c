@@ -7,6 +7,7 @@
 #include <inttypes.h>
 #include <libdeflate.h>
 #include <stdio.h>
+#include <string.h>
 
 /* In base64, one volume stays under the 25 MB that mail and code review take. Graphics cards take sides of 2048. */
 enum { VOLUME_MIB = 16, PAGE_MIB = 48, LONGEST_SIDE = 2048 };
@@ -85,9 +86,20 @@ static void add_diagnostics(nb_text *json, const nb_diagnostics *list, bool erro
     nb_text_add(json, "],");
 }
 
-static void add_entry(nb_text *json, const nb_subject *subject) {
+/* The shortest of a subject's name, its file's name and its path that no other input has. */
+static const char *label_of(const nb_subject *subject, const nb_subject *all, size_t count) {
+    const char *label = subject->name, *file = nb_path_name(subject->path);
+    for (const nb_subject *other = all; other < all + count; other++) {
+        if (strcmp(other->path, subject->path) != 0 && strcmp(nb_path_name(other->path), file) == 0)
+            return subject->path;
+        label = strcmp(other->path, subject->path) != 0 && strcmp(other->name, subject->name) == 0 ? file : label;
+    }
+    return label;
+}
+
+static void add_entry(nb_text *json, const nb_subject *subject, const char *label) {
     nb_text name = {0};
-    nb_text_add(&name, subject->name);
+    nb_text_add(&name, label);
     if (subject->has_seed)
         nb_text_printf(&name, " (seed %u)", subject->seed);
     nb_text_add(json, "{\"name\":");
@@ -126,7 +138,7 @@ void nb_page_format(const nb_subject *subjects, size_t count, nb_live_page *live
     nb_text_add(&json, "{\"entries\":[");
     for (size_t i = 0; i < count; i++) {
         nb_text_add(&json, i ? "," : "");
-        add_entry(&json, &subjects[i]);
+        add_entry(&json, &subjects[i], label_of(&subjects[i], subjects, count));
     }
     char revision[16] = "";
     if (live) {

@@ -15,7 +15,7 @@ export function useEditor() {
   before(async () => {
     browser = await launch();
     page = await browser.newPage({ reducedMotion: "reduce", permissions: ["clipboard-read", "clipboard-write"] });
-    page.setDefaultTimeout(Number(process.env.TMO ?? 60_000));
+    page.setDefaultTimeout(60_000);
     observe(page);
     fs.writeFileSync("blank.html", "<script>localStorage.clear(); sessionStorage.clear();</script>");
   });

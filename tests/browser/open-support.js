@@ -57,7 +57,7 @@ export function useOpen(launchBrowser) {
         fs.readdirSync(downloadsPath).map((name) => fs.readFileSync(path.join(downloadsPath, name), "utf8")),
       async tab(fragment = "") {
         const page = await context.newPage();
-        page.setDefaultTimeout(Number(process.env.TMO ?? 60_000));
+        page.setDefaultTimeout(60_000);
         page.on("pageerror", (error) => errors.push(error.message));
         await page.goto(session.program.address + fragment);
         return page;

@@ -3,6 +3,9 @@ import { effect } from "@preact/signals";
 import { render } from "preact";
 import { find } from "#page/dom.js";
 import { Inspector } from "./controls/inspector.tsx";
+import { readWith } from "./document/reader.ts";
+import { compiling } from "./engine/baker.ts";
+import { Engine } from "./engine/engine.ts";
 import { startWork } from "./files/opening.ts";
 import { changedFiles } from "./files/work.ts";
 import { panel, project, textOpen, work } from "./state.ts";
@@ -27,7 +30,7 @@ effect(() => {
   document.title = open ? `${changedFiles(open).length ? "• " : ""}${project.value.root} · noisebake` : "noisebake";
 });
 startStage();
-void startWork();
+void compiling.then((module) => (readWith(new Engine(module, () => undefined)), startWork()));
 listenForShortcuts();
 
 const panels = {

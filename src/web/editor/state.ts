@@ -3,10 +3,14 @@ import { batch, computed, signal } from "@preact/signals";
 import { History } from "./document/history.ts";
 import { parse } from "./document/json-text.ts";
 import type { LayerEdit } from "./document/layer-edits.ts";
-import { allIncludes, allLayers, outlineOf } from "./document/outline.ts";
-import type { Layer } from "./document/outline.ts";
+import { mend } from "./document/mending.ts";
+import type { Mended } from "./document/mending.ts";
+import { allLayers, outlineOf } from "./document/outline.ts";
 import { textOf } from "./document/project.ts";
-import type { Project } from "./document/project.ts";
+import type { Place, Project } from "./document/project.ts";
+import { treeOf } from "./document/reader.ts";
+import { allSlots, samePlace } from "./document/tree.ts";
+import type { Slot } from "./document/tree.ts";
 import type { Report, Subject } from "./engine/jobs.ts";
 import { changedFiles, isOnDisk, put } from "./files/work.ts";
 import type { Reading, Work } from "./files/work.ts";
@@ -14,6 +18,7 @@ import type { Reading, Work } from "./files/work.ts";
 interface Step {
   project: Project;
   selected: string;
+  aside: Mended["aside"];
 }
 
 const NO_PROJECT: Project = { root: "", files: new Map() };
@@ -49,7 +54,11 @@ export const unsavedFiles = computed(() => {
 
 const selectedId = signal("");
 /** Whether the picture is of the selected layer alone, or of the whole preset. */
-export const solo = signal(true);
+export const solo = signal(false);
+/** The rows that the user has opened or closed. */
+export const folding = signal<ReadonlyMap<string, boolean>>(new Map());
+/** What the control under the pointer does. */
+export const help = signal("");
 
 /** A place that the text should show. */
 export const revealed = signal<{ file: string; line: number; column: number } | undefined>(undefined);
@@ -59,33 +68,39 @@ export const panel = signal<"layers" | "controls" | "text">("controls");
 export const notice = signal<{ text: string; isError: boolean } | undefined>(undefined);
 
 let history = new History<Step>();
-let lastOutline: Layer | undefined;
+let lastTree: Slot | undefined;
+let aside: Mended["aside"] = new Map();
 let noticeTimer: number | undefined;
 
-const parsedOutline = computed(() => {
-  const outline = outlineOf(project.value);
-  const files = allIncludes(outline);
+const parsedTree = computed(() => {
+  const root = work.value && treeOf(project.value);
+  const files = root ? allSlots(root).flatMap(({ includes }) => includes) : [];
   const isBroken = (file: string): boolean =>
     project.value.files.has(file) && parse(textOf(project.value, file)).broken;
-  return [project.value.root, ...files].some(isBroken) ? undefined : outline;
+  return [project.value.root, ...files].some(isBroken) ? undefined : root;
 });
 
 /** While the JSON is broken, the controls show the last text that was not, and must not edit. */
-export const broken = computed(() => parsedOutline.value === undefined);
-export const outline = computed(() => (lastOutline = parsedOutline.value ?? lastOutline));
-export const layers = computed(() => (outline.value ? allLayers(outline.value) : []));
-export const selected = computed(() => layers.value.find(({ id }) => id === selectedId.value) ?? outline.value);
-export const shownField = computed(() => (solo.value ? (selected.value?.id ?? "") : ""));
+export const broken = computed(() => parsedTree.value === undefined);
+export const tree = computed(() => (lastTree = parsedTree.value ?? lastTree));
+/** The whole preset, and then its named fields. */
+export const outline = computed(() => (tree.value ? outlineOf(tree.value) : []));
+export const layers = computed(() => outline.value.flatMap(allLayers));
+export const selected = computed(() => layers.value.find(({ id }) => id === selectedId.value) ?? outline.value.at(0));
+export const shownField = computed(() => (solo.value ? (selected.value?.shows ?? "") : ""));
 
 export const canUndo = computed(() => work.value !== undefined && history.canUndo);
 export const canRedo = computed(() => work.value !== undefined && history.canRedo);
 
 export function openWork(opened: Work | undefined): void {
   history = new History();
-  lastOutline = undefined;
+  lastTree = undefined;
+  aside = new Map();
   batch(() => {
     work.value = opened;
-    selectedId.value = "";
+    selectedId.value = help.value = "";
+    solo.value = false;
+    folding.value = new Map();
     report.value = NO_REPORT;
     revealed.value = undefined;
   });
@@ -119,12 +134,13 @@ export function select(id: string): void {
   selectedId.value = id;
 }
 
-const now = (): Step => ({ project: project.value, selected: selectedId.value });
+const now = (): Step => ({ project: project.value, selected: selectedId.value, aside });
 
 function goTo(step: Step | undefined): void {
   batch(() => {
     if (!step || !work.value) return;
     work.value = { ...work.value, project: step.project };
+    aside = step.aside;
     select(step.selected);
   });
 }
@@ -137,12 +153,45 @@ export function change(edit: (project: Project) => Project, gesture?: string): v
   goTo({ ...now(), project: edited });
 }
 
-export function changeLayers(edit: LayerEdit): void {
-  batch(() => {
-    if (!edit) return;
-    change(() => edit.project);
-    select(edit.select);
+export const canEdit = (apply: (project: Project) => Project, slot?: Slot): boolean =>
+  typeof mend(project.value, apply(project.value), slot) !== "string";
+
+/** A control's change, with whatever else it needs. False if it would break the preset. A drag or typing `isPartial`. */
+export function edit(apply: (project: Project) => Project, slot?: Slot, isPartial = false): boolean {
+  const result = mend(project.value, apply(project.value), slot, aside);
+  if (typeof result === "string") {
+    if (isPartial) help.value = result;
+    else tell(`That cannot be done: ${result}.`);
+    return false;
+  }
+  change(() => result.project, isPartial ? slot?.id : undefined);
+  aside = slot ? result.aside : new Map();
+  if (result.notes.length > 0) tell(result.notes.join(" "));
+  return true;
+}
+
+/** Once the panels have followed a change, scrolls to what it has made and gives that the focus. */
+function show(selector: string, focused: string): void {
+  setTimeout(() => {
+    const found = document.querySelector(selector);
+    found?.scrollIntoView({ block: "nearest" });
+    (found?.matches(focused) ? (found as HTMLElement) : found?.querySelector<HTMLElement>(focused))?.focus();
   });
+}
+
+export const showControl = (id: string): void =>
+  show(`#inspector [data-key="${CSS.escape(id)}"]`, "input, select, .jump, .handle");
+
+/** Selects the row of a step or a field. */
+export function selectAt(place: Place): void {
+  const layer = layers.value.find(({ step, field }) => [step, field].some((slot) => slot && samePlace(slot.at, place)));
+  select(layer?.id ?? "");
+  show("[role=treeitem][aria-selected=true]", "[role=treeitem]");
+}
+
+export function changeLayers(made: LayerEdit): boolean {
+  if (!made) tell("That cannot be done to this layer.");
+  return batch(() => made !== undefined && edit(() => made.project) && (selectAt(made.select), true));
 }
 
 /** A box for text changes the preset only when it is left. This takes what is in it now. */

@@ -1,8 +1,12 @@
 /* The library, for the page's pictures. */
+#include "library/bake.h"
+#include "library/preset.h"
 #include "volume/volume.h"
 #include "web/engine/engine.h"
 
 #include <stdlib.h>
+
+static nb_memo memo;
 
 void *nb_web_allocate(size_t bytes) {
     return malloc(bytes);
@@ -87,6 +91,27 @@ nb_preset *nb_web_open(const char *path, const char *text, const char *setting) 
     return preset;
 }
 
+static const char *read_text(void *context, const char *path, nb_error *error) {
+    (void)context;
+    const char *text = nb_page_preset(path);
+    if (!text)
+        nb_error_set(error, NB_SYSTEM, "missing");
+    return text;
+}
+
+void nb_web_describe(const char *path, const char *text) {
+    nb_text tree = {0};
+    nb_preset_destroy(nb_preset_from_source(&(nb_preset_source){path, text, .reader.read = read_text, .tree = &tree},
+                                            (nb_allocator){0}));
+    if (tree.length > 0 && !tree.failed)
+        nb_page_bytes("", tree.bytes, tree.length);
+    nb_text_free(&tree);
+}
+
+bool nb_web_start_draft(void) {
+    return memo.is_draft = memo.can_draft;
+}
+
 void nb_web_close(nb_preset *preset) {
     nb_preset_destroy(preset);
 }
@@ -99,14 +124,16 @@ bool nb_web_bake(const nb_preset *preset, const char *field, uint32_t first, uin
     nb_volume_info info = nb_bake_info(preset, &def);
     if (info.bytes == 0)
         return false;
+    memo.most_bytes = 256 * NB_MIB;
     def.capacity = info.bytes;
     def.voxels = malloc(info.bytes);
-    bool baked =
-        def.voxels ? nb_bake(preset, &def) == NB_RESULT_OK : nb_web_fail(nb_result_text(NB_RESULT_OUT_OF_MEMORY));
+    bool baked = def.voxels ? nb_bake_with_memo(preset, &def, &memo) == NB_RESULT_OK
+                            : nb_web_fail(nb_result_text(NB_RESULT_OUT_OF_MEMORY));
     if (baked) {
         tell_info(info, field ? NB_CONTENT_DATA : nb_preset_content(preset));
         nb_page_bytes("", def.voxels, info.bytes);
     }
     free(def.voxels);
+    memo.is_draft = false;
     return baked;
 }

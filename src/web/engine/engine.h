@@ -39,6 +39,14 @@ NB_EXPORT(close) void nb_web_close(nb_preset *preset);
 
 /* Tells the info and the bytes of one field, or of the whole preset for NULL. A `count` of 0 is all slices. */
 NB_EXPORT(bake) bool nb_web_bake(const nb_preset *preset, const char *field, uint32_t first, uint32_t count);
+/* Whether one slice of the last bake's preset would be quick at any size, and makes the next bake such a draft if so.
+ */
+NB_EXPORT(startDraft) bool nb_web_start_draft(void);
+
+/* Tells the bytes of the preset's resolved tree, as preset/tree.h describes it, if its text can be read at all. */
+NB_EXPORT(describe) void nb_web_describe(const char *path, const char *text);
+/* Tells what is wrong with each output. */
+NB_EXPORT(checkOutputs) void nb_web_check_outputs(const nb_preset *preset);
 
 /* Tells the bytes of each file that the preset's first output makes. */
 NB_EXPORT(write) bool nb_web_write(const nb_preset *preset);

@@ -33,6 +33,15 @@ static bool check(const nb_output *output, const nb_volume_spec *spec, const nb_
     return passed;
 }
 
+void nb_web_check_outputs(const nb_preset *preset) {
+    const nb_checked_preset *checked = nb_preset_checked(preset);
+    nb_memory_files memory;
+    nb_memory_files_init(&memory);
+    for (size_t i = 0; i < checked->output_count; i++)
+        check(&checked->outputs[i], &checked->recipe.info, &memory.files);
+    nb_memory_files_free(&memory);
+}
+
 static bool write_output(const nb_preset *preset, const nb_output *output, nb_destination *destination) {
     static const nb_host host = {.workers = 1};
     export_job job = {.spec = &nb_preset_checked(preset)->recipe.info};

@@ -6,7 +6,8 @@ precision highp sampler3D;
 uniform sampler3D voxels;
 uniform mat4 mixer;  // from stored channels to shown ones
 uniform float solid; // 1 unless a channel serves as opacity
-uniform bool grey;   // one channel is shown, so the tint applies
+uniform bool single; // one channel is shown
+uniform bool grey;   // and it is the only one, so the tint applies
 uniform float phase; // how far the loop has played, 0 to 1
 uniform vec3 tint;
 uniform float contrast;

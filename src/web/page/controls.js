@@ -1,12 +1,15 @@
 // The controls and their keys. All pictures share them, and so play in step; new data leaves them as they are.
 import { find } from "#page/dom.js";
-import { AXES, CHANNELS, openingChannels, openingThreshold } from "#page/voxels.js";
+import { openingPhase, openingThreshold, openingView } from "#page/opening.js";
+import { AXES, CHANNELS, openingChannels } from "#page/voxels.js";
 
 /** @import { Volume } from "#page/voxels.js" */
 
 /** @typedef {ReturnType<Controls["settings"]>} Settings */
 
-const TAKES_KEYS = "[type=text], [type=number], select, textarea, [contenteditable], dialog, [role=menu]";
+const TAKES_KEYS =
+  "[type=text], [type=search], [type=number], select, textarea, [contenteditable], dialog, [role=menu]";
+const ANGLES = { yaw: 0.6, pitch: 0.45 };
 const TAKES_SPACE = "button, summary, [type=checkbox], [type=color]";
 
 /**
@@ -29,14 +32,17 @@ export class Controls {
     this.playing = !matchMedia("(prefers-reduced-motion: reduce)").matches;
     /** Stops the clock without pausing. */
     this.held = false;
-    this.yaw = 0.6;
-    this.pitch = 0.45;
+    this.yaw = ANGLES.yaw;
+    this.pitch = ANGLES.pitch;
     /** The most slices that a volume has along each axis; empty until there is a volume. */
     this.sides = /** @type {number[]} */ ([]);
     /** What the threshold is chosen for, until the user moves it. */
     this.thresholdFor = /** @type {Volume[] | null} */ ([]);
     /** The channels that the last volumes would open on. The user's choice holds until those change. */
     this.openedOn = "";
+    /** Whether the view and the frame are still to be chosen, by the first whole volume. */
+    this.isFresh = true;
+    this.volumes = /** @type {Volume[]} */ ([]);
     this.focusedByPointer = false;
     this.channelSwitches = [...CHANNELS].map((key) => this.input(`[data-key="${key}"]`));
     this.playButton = find(document, "#play", HTMLElement);
@@ -45,6 +51,7 @@ export class Controls {
     this.named("position").addEventListener("input", () => this.goTo(this.named("position").valueAsNumber));
     this.named("threshold").addEventListener("input", () => (this.thresholdFor = null));
     find(document, "#channels", HTMLElement).addEventListener("input", () => this.chooseThreshold());
+    find(document, "#views", HTMLElement).addEventListener("click", (event) => (this.isFresh &&= !event.isTrusted));
     document.addEventListener("input", changed);
     document.addEventListener("pointerdown", () => (this.focusedByPointer = true));
     document.addEventListener("keydown", (event) => this.press(event));
@@ -85,7 +92,7 @@ export class Controls {
       yaw: this.yaw,
       pitch: this.pitch,
       repeats: this.named("tiled").checked ? 3 : 1,
-      tint: this.named("tint").value,
+      tint: [1, 3, 5].map((at) => parseInt(this.named("tint").value.slice(at, at + 2), 16) / 255),
       contrast: this.named("contrast").valueAsNumber,
       threshold: this.named("threshold").valueAsNumber,
       density: this.named("density").valueAsNumber,
@@ -99,8 +106,12 @@ export class Controls {
     find(document, "#no-webgl", HTMLElement).hidden = false;
   }
 
-  /** @param {Volume[]} volumes */
-  fit(volumes) {
+  /**
+   * @param {Volume[]} volumes
+   * @param {boolean} areWhole False for stand-ins.
+   */
+  fit(volumes, areWhole = true) {
+    this.volumes = volumes;
     const channels = Math.max(1, ...volumes.map((volume) => volume.channels.length));
     find(document, "#channels", HTMLElement).hidden = channels === 1;
     const opening = [...CHANNELS].map((_, channel) => volumes.some((volume) => openingChannels(volume)[channel]));
@@ -114,6 +125,13 @@ export class Controls {
     const first = !this.sides.length;
     this.sides = [0, 1, 2].map((axis) => Math.max(...volumes.map((volume) => volume.size[axis])));
     if (first) this.phase = 0.5 / this.sliceCount;
+    if (!areWhole) return;
+    if (this.isFresh) {
+      const views = new Set(volumes.map(openingView));
+      this.show(views.size === 1 ? [...views][0] : "slice");
+      this.phase = Math.max(...volumes.map(openingPhase));
+    }
+    this.isFresh = false;
     if (this.thresholdFor) this.thresholdFor = volumes;
     this.chooseThreshold();
   }
@@ -125,8 +143,10 @@ export class Controls {
       this.named("threshold").valueAsNumber = thresholds.reduce((a, b) => a + b) / thresholds.length;
   }
 
-  /** Lets the next volume choose the channels and the threshold, as the first one does. */
+  /** Forgets all that was set, so that the next volume opens as the first one does. */
   reset() {
+    find(document, "#controls", HTMLFormElement).reset();
+    Object.assign(this, { ...ANGLES, isFresh: true, phase: 0, volumes: [] });
     this.sides = [];
     this.thresholdFor = [];
   }
@@ -209,8 +229,11 @@ export class Controls {
 
   /** Brings labels and read-outs up to date, and hides what the view does not use. */
   refresh() {
-    for (const control of document.querySelectorAll("[data-views]"))
-      control.toggleAttribute("hidden", !control.getAttribute("data-views")?.split(" ").includes(this.view));
+    const isTinted = this.volumes.some((volume) => volume.channels.length === 1 && !volume.isMask);
+    for (const control of document.querySelectorAll("[data-views]")) {
+      const isUsed = control.getAttribute("data-views")?.split(" ").includes(this.view);
+      control.toggleAttribute("hidden", !isUsed || (control.hasAttribute("data-grey") && !isTinted));
+    }
     for (const name of ["period", "contrast", "threshold", "density"]) {
       const value = this.named(name).valueAsNumber;
       const text = name === "period" ? `${value.toFixed(1)} s`.padEnd(6) : value.toFixed(2);

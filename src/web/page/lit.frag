@@ -16,10 +16,12 @@ void main() {
     vec2 slope = 0.5 * size.xy *
                  vec2(heightAt(position - across) - heightAt(position + across), heightAt(position + down) - heightAt(position - down));
     vec3 normal = normals ? 2.0 * shown.rgb - 1.0 : vec3(0.05 * slope, 1.0);
-    normal = normalize(vec3(contrast * normal.xy, normal.z + 1e-4));
+    if (normals && shown.b == 0.0) // two channels
+        normal.z = sqrt(max(1.0 - dot(normal.xy, normal.xy), 0.0));
+    normal = normalize(normal + vec3(0.0, 0.0, 1e-4));
 
     vec3 light = normalize(vec3(-camera[2].x, camera[2].y, 0.25 + 0.5 * abs(camera[2].z)));
-    vec3 surface = normals || grey ? vec3(0.62, 0.65, 0.7) : mix(BACKDROP, shown.rgb, shown.a);
+    vec3 surface = normals || single ? vec3(0.62, 0.65, 0.7) : mix(BACKDROP, shown.rgb, shown.a);
     float gloss = pow(max(dot(normal, normalize(light + vec3(0.0, 0.0, 1.0))), 0.0), 48.0);
     color = vec4(surface * (0.12 + max(dot(normal, light), 0.0)) + 0.3 * gloss, 1.0);
 }

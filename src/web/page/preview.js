@@ -9,7 +9,7 @@ import { follow } from "#page/watch.js";
 /** @import { PageData } from "#page/voxels.js" */
 
 /** From this many cards on, they are laid out to be seen together, and their details fold away. */
-const MANY = 4;
+const MANY = 2;
 /** In CSS pixels: the smallest picture worth comparing, and what a card needs beside and under its picture. */
 const [LEAST_SIDE, GAP, CAPTION] = [150, 20, 70];
 
@@ -58,8 +58,6 @@ function show({ entries }) {
     cards[index].picture.show(entry.volume && makeVolume(entry.volume, decodeBase64(entry.volume.voxels)));
   });
   const volumes = cards.flatMap(({ picture }) => picture.volume ?? []);
-  if (!controls.sides.length && volumes.length && volumes.every(({ content }) => content === "normal"))
-    controls.show("lit");
   controls.fit(volumes);
   controls.refresh();
   arrange();

@@ -1,4 +1,5 @@
 // The views that a shader draws. Browsers allow few WebGL contexts, so one draws for all pictures, which copy from it.
+import { isEquirect } from "#page/opening.js";
 import { shownChannels } from "#page/voxels.js";
 
 /** @import { Settings } from "#page/controls.js" */
@@ -103,16 +104,19 @@ export class Renderer {
     this.bind(volume);
 
     const sources = shownChannels(volume, settings.channels);
+    const isTinted = volume.channels.length === 1 && !volume.isMask;
     const diagonal = Math.hypot(...volume.size);
     // Voxels that do not loop along z cannot move through the box, so it turns instead.
     const turning = settings.view === "volume" && !volume.tile[2];
     const uniforms = {
       mixer: [0, 1, 2, 3].flatMap((channel) => sources.map((source) => Number(source === channel))),
       solid: [Number(sources[3] < 0)],
-      grey: [Number(sources[0] >= 0 && sources[0] === sources[1])],
+      grey: [Number(isTinted)],
+      equirect: [Number(settings.view === "sphere" && isEquirect(volume))],
       phase: [turning ? 0.5 / volume.size[2] : settings.phase],
-      tint: [1, 3, 5].map((at) => parseInt(settings.tint.slice(at, at + 2), 16) / 255),
-      contrast: [settings.contrast],
+      tint: settings.tint,
+      contrast: [isTinted ? settings.contrast : 1],
+      single: [Number(sources[0] >= 0 && sources[0] === sources[1])],
       repeats: [settings.repeats],
       camera: Renderer.camera(settings.yaw + (turning ? 2 * Math.PI * settings.phase : 0), settings.pitch),
       normals: [Number(volume.vector)],

@@ -87,6 +87,7 @@ export class Slices {
       if (channels.length > 1) return `${CHANNELS[channel].toUpperCase()} ${value}`;
       return max > 1 ? `${value} (${stored})` : value;
     });
-    return `${voxel.map((at, axis) => `${AXES[axis]} ${at}`).join("  ")}    ${values.join("  ")}`;
+    const note = this.volume.size.join() === this.volume.fullSize.join() ? "" : "    (in the shrunk volume)";
+    return `${voxel.map((at, axis) => `${AXES[axis]} ${at}`).join("  ")}    ${values.join("  ")}${note}`;
   }
 }

@@ -2,6 +2,7 @@
 uniform mat3 camera; // right, up and back
 uniform vec3 size;   // in voxels
 uniform float pixel; // as a share of the canvas, which is square
+uniform bool equirect;
 
 const float RADIUS = 0.43;
 const float TURN = 6.2831853;
@@ -10,6 +11,8 @@ const float REPEATS = 3.0; // round the equator
 // Mercator's projection keeps features round. It shrinks them towards the poles, so a flat cap takes over there.
 vec4 shownOnSphere(vec3 normal) {
     vec3 point = camera * normal;
+    if (equirect)
+        return shownAt(vec3(0.5 + atan(point.x, point.z) / TURN, clamp(2.0 * acos(point.y) / TURN, 0.5 / size.y, 1.0 - 0.5 / size.y), phase));
     vec2 around = vec2(atan(point.x, point.z), -atanh(clamp(point.y, -0.999, 0.999))) * REPEATS / TURN;
     vec2 aspect = vec2(1.0, size.x / size.y);
     vec4 belt = shownAt(vec3(around * aspect + 0.5, phase)), cap = shownAt(vec3(0.7 * point.xz * aspect + 0.5, phase));
@@ -22,7 +25,9 @@ void main() {
     vec3 normal = vec3(screen / max(away, 1.0), sqrt(max(1.0 - away * away, 0.0)));
     vec4 near = shownOnSphere(normal), far = shownOnSphere(normal * vec3(1.0, 1.0, -1.0));
     vec3 inside, outside = BACKDROP;
-    if (grey) {
+    if (equirect && !grey) {
+        inside = mix(BACKDROP, near.rgb, near.a);
+    } else if (grey) {
         float rim = pow(1.0 - normal.z, 3.0);
         inside = BACKDROP + glowOf(energyOf(near)) * (0.8 + 0.5 * rim) + 0.14 * glowOf(energyOf(far)) * tint + 0.7 * rim * tint;
         outside += 0.4 * tint * exp(-22.0 * (away - 1.0)) * (1.0 - smoothstep(1.0, 0.5 / RADIUS, away));

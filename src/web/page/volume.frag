@@ -1,4 +1,5 @@
-// Marches each ray through the box, front to back. What lies above the threshold is matter, lit by its gradient.
+// Marches each ray through the box, front to back. What lies above the threshold is matter. It scatters the
+// light of the sky, and that of a sun which the matter in between dims.
 uniform mat3 camera; // right, up and back
 uniform vec3 box;    // half of each side
 uniform vec3 size;   // in voxels
@@ -19,12 +20,18 @@ float strength(vec4 shown) {
     return solid > 0.0 ? max(shown.r, max(shown.g, shown.b)) : shown.a;
 }
 
-vec3 normalAt(vec3 point) {
-    float reach = 3.0 * min(box.x / size.x, min(box.y / size.y, box.z / size.z)), here = strength(shownInBox(point));
-    vec3 slope;
-    for (int axis = 0; axis < 3; axis++)
-        slope[axis] = here - strength(shownInBox(point + mat3(reach)[axis]));
-    return slope / max(length(slope), 1e-6);
+float matterOf(vec4 shown) {
+    return smoothstep(threshold - 0.01, threshold + 0.12 * (1.0 - threshold), strength(shown));
+}
+
+// How much matter lies between a point and the light, in a few steps that grow longer.
+float shadowAt(vec3 point, vec3 light) {
+    float matter = 0.0, stride = 0.012;
+    for (int i = 0; i < 5; i++, stride *= 1.8) {
+        point += light * stride;
+        matter += all(lessThan(abs(point), box)) ? stride * matterOf(shownInBox(point)) : 0.0;
+    }
+    return matter;
 }
 
 // How much of an edge of the box covers a point on its surface.
@@ -44,7 +51,7 @@ void main() {
     if (near >= far)
         return;
 
-    vec3 face = -sign(ray) * step(near, entries), light = normalize(camera * vec3(-0.45, 0.55, 0.7));
+    vec3 light = normalize(camera * vec3(-0.55, 0.75, 0.35));
     int steps = int(ceil((far - near) * 128.0));
     float stride = (far - near) / float(steps);
     // A different start for each pixel turns the steps' bands into fine grain.
@@ -55,13 +62,13 @@ void main() {
         float depth = (float(i) + start) * stride;
         vec3 point = eye + ray * (near + depth);
         vec4 shown = shownInBox(point);
-        float value = strength(shown), matter = smoothstep(threshold - 0.02, threshold + 0.02, value);
+        float matter = matterOf(shown), extinction = 2.0 + 400.0 * pow(density, 4.0);
         if (matter == 0.0)
             continue;
-        float facing = 0.5 + 0.5 * dot(depth < 0.016 ? face : normalAt(point), light);
-        vec3 body = grey ? mix(tint, vec3(1.0), 0.05 + 0.55 * max(value - threshold, 0.0) / (1.001 - threshold)) : shown.rgb;
-        float opacity = 1.0 - exp(-matter * stride * (2.0 + 400.0 * pow(density, 4.0)));
-        gathered += clear * opacity * body * (0.28 + 0.9 * facing * facing) * exp(-1.1 * depth);
+        float shadow = shadowAt(point, light) * min(extinction, 60.0), opacity = 1.0 - exp(-matter * stride * extinction);
+        vec3 sun = vec3(1.0, 0.95, 0.86) * (0.55 * exp(-0.8 * shadow) + 0.25 * exp(-0.15 * shadow));
+        vec3 sky = vec3(0.19, 0.23, 0.31) * (1.0 + 0.4 * point.y / box.y);
+        gathered += clear * opacity * (single ? sun + sky : shown.rgb * (0.65 + 0.4 * sun));
         clear *= 1.0 - opacity;
     }
     const vec3 EDGE = vec3(0.45, 0.5, 0.58);

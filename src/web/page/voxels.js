@@ -19,6 +19,7 @@
  * @property {boolean} vector Whether it is a normal or a vector, whose floats run from -1 to 1.
  * @property {boolean} [linear] Whether a colour is stored as linear light.
  * @property {boolean} [premultiplied]
+ * @property {boolean} [isMask] Whether it is one layer of a preset, which no view tints.
  * @property {boolean} opacity Whether the fourth channel is one.
  * @property {ChannelSummary[]} channels
  *
@@ -137,26 +138,4 @@ export function shownChannels(volume, switches) {
   const sources = switches.map((on, channel) => (channel < count && (on || count === 1) ? channel : -1));
   const chosen = sources.filter((channel) => channel >= 0);
   return chosen.length === 1 ? [chosen[0], chosen[0], chosen[0], -1] : sources;
-}
-
-/**
- * The threshold at which a quarter of the rays along z that meet anything pass through, so that the volume view opens on
- * shapes and not on a full or an empty box. Matter is measured as strength() in volume.frag measures it.
- * @param {Volume} volume
- * @param {boolean[]} switches
- */
-export function openingThreshold(volume, switches) {
-  const sources = shownChannels(volume, switches);
-  const measured = sources[3] >= 0 ? [sources[3]] : sources.filter((source) => source >= 0);
-  const { bytes, size, channels } = volume;
-  const sliceBytes = size[0] * size[1] * channels.length;
-  const peaks = Array.from({ length: 512 }, (_, ray) => {
-    let peak = 0;
-    const first = Math.floor(((ray * Math.SQRT2) % 1) * size[0] * size[1]) * channels.length;
-    for (let at = first; at < bytes.length; at += sliceBytes)
-      for (const source of measured) peak = Math.max(peak, bytes[at + source]);
-    return peak;
-  });
-  const met = peaks.filter((peak) => peak > 0).sort((a, b) => a - b);
-  return Math.min(Math.max((met[met.length >> 2] ?? 0) / 255, 0.05), 0.95);
 }

@@ -3,11 +3,11 @@ import { Dices } from "lucide-preact";
 import type { JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
 import type { Json } from "../document/json-text.ts";
-import { sameValue } from "../document/schema.ts";
-import type { Key, NumberForm, OptionForm } from "../document/schema.ts";
+import { plain } from "../document/keys.ts";
+import type { Choice as Option, Key } from "../document/keys.ts";
 import { endGesture } from "../state.ts";
 import { Button } from "../ui/widgets.tsx";
-import { rangeOf } from "./ranges.ts";
+import { isWhole, rangeOf } from "./ranges.ts";
 import type { Range } from "./ranges.ts";
 
 export interface InputProps {
@@ -39,27 +39,27 @@ export function colorOf(bytes: number[]): string {
 
 /** It keeps what is being typed, such as "0." or "-", until it loses the focus. */
 export function NumberBox({ label, value, set, step }: InputProps & { step: number }): JSX.Element {
-  const [typed, setTyped] = useState<{ text: string; value: Json | undefined } | undefined>(undefined);
+  const [typed, setTyped] = useState<{ text: string; values: (Json | undefined)[] } | undefined>(undefined);
   const input = ({ currentTarget: box }: JSX.TargetedInputEvent<HTMLInputElement>): void => {
     const isNumber = Number.isFinite(box.valueAsNumber);
-    setTyped({ text: box.value, value: isNumber ? box.valueAsNumber : value });
+    setTyped({ text: box.value, values: [value, box.valueAsNumber] });
     if (isNumber) set(box.valueAsNumber, true);
   };
   const leave = (): void => {
     setTyped(undefined);
     endGesture();
   };
-  const text = typed && typed.value === value ? typed.text : textFor(value);
+  const text = typed?.values.includes(value) ? typed.text : textFor(value);
   return (
     <input type="number" aria-label={`${label}, as a number`} step={step} value={text} onInput={input} onBlur={leave} />
   );
 }
 
-export function Slider({ label, value, set, form, row }: InputProps & { form: NumberForm; row: Key }): JSX.Element {
+export function Slider({ label, value, set, row }: InputProps & { row: Key }): JSX.Element {
   const number = typeof value === "number" && Number.isFinite(value) ? value : 0;
   // The range follows the value, but not a value that the slider itself has set.
   const held = useRef<{ range: Range; value: number } | undefined>(undefined);
-  const range = held.current?.value === number ? held.current.range : rangeOf(form, row, number);
+  const range = held.current?.value === number ? held.current.range : rangeOf(row, number);
   const { min, max, step } = range;
   const position = range.positionOf(number);
   const slide = ({ currentTarget }: JSX.TargetedInputEvent<HTMLInputElement>): void => {
@@ -80,7 +80,7 @@ export function Slider({ label, value, set, form, row }: InputProps & { form: Nu
         onPointerUp={endGesture}
         onKeyUp={endGesture}
       />
-      <NumberBox label={label} value={value} set={set} step={form.whole ? 1 : Math.min(step, 0.1)} />
+      <NumberBox label={label} value={value} set={set} step={isWhole(row) ? 1 : Math.min(step, 0.1)} />
     </>
   );
 }
@@ -110,29 +110,28 @@ export function Toggle({ label, value, set }: InputProps): JSX.Element {
   );
 }
 
-/** Of two names for one thing, it offers the first, unless the other is the value. */
-export function Choice({ label, value, set, options }: InputProps & { options: OptionForm[] }): JSX.Element {
-  const meaning = (option: OptionForm): string => option.help || [...textFor(option.value)].sort().join("");
-  const isChosen = (option: OptionForm): boolean => sameValue(option.value, value);
-  const offered = options.filter(
-    (option) => isChosen(option) || options.find((other) => meaning(other) === meaning(option)) === option,
-  );
-  const chosen = offered.find(isChosen);
+/** Other names for a choice are left out, unless one is the value. */
+export function Choice({ label, value, set, options }: InputProps & { options: Option[] }): JSX.Element {
+  const chosen = options.find(({ name }) => plain(name) === plain(textFor(value)));
   return (
     <select
       aria-label={label}
-      value={textFor(chosen ? chosen.value : value)}
-      onChange={({ currentTarget }) => set(offered[currentTarget.selectedIndex].value)}
+      value={chosen?.name ?? textFor(value)}
+      onChange={({ currentTarget }) => set(currentTarget.value)}
     >
-      {offered.map((option) => (
-        <option value={textFor(option.value)} title={option.help}>
-          {textFor(option.value)}
-        </option>
-      ))}
+      {options
+        .filter((option) => !option.isAlias || option === chosen)
+        .map(({ name, help }) => (
+          <option value={name} title={help}>
+            {name}
+          </option>
+        ))}
       {!chosen && <option disabled>{textFor(value)}</option>}
     </select>
   );
 }
+
+const withHash = (text: Json): string => `#${textFor(text).trim().replace("#", "")}`;
 
 export function Color({ label, value, set }: InputProps): JSX.Element {
   const bytes = bytesOf(value);
@@ -149,6 +148,7 @@ export function Color({ label, value, set }: InputProps): JSX.Element {
         onInput={({ currentTarget }) => pick(currentTarget.value)}
         onChange={endGesture}
       />
+      <Text label={`${label}, as hex`} value={value} set={(text) => isColor(withHash(text)) && set(withHash(text))} />
       <input
         type="range"
         aria-label={`${label}, alpha`}

@@ -1,49 +1,11 @@
 // What the controls do to the text.
-import { assign, insert, print, remove } from "./json-text.ts";
+import { assign, insert, print, printObject, put, remove } from "./json-text.ts";
 import type { Json } from "./json-text.ts";
-import { allLayers, allSlots, outlineOf } from "./outline.ts";
-import type { Slot } from "./outline.ts";
-import { editAt, within } from "./project.ts";
+import { plain, takesField } from "./keys.ts";
+import { editAt, membersAt, outside, sourceAt, within } from "./project.ts";
 import type { Project } from "./project.ts";
-import { formOf, keysOf, optionsOf } from "./schema.ts";
-import type { Form, Key } from "./schema.ts";
-
-/** A list of [position, colour]. */
-export const isRamp = (forms: Form[]): boolean => pairOf(forms) === "text";
-/** A list of [in, out]. */
-export const isCurve = (forms: Form[]): boolean => pairOf(forms) === "number";
-
-function pairOf(forms: Form[]): Form["type"] | undefined {
-  return formOf(formOf(forms, "list")?.item(0) ?? [], "list")?.item(1)[0]?.type;
-}
-
-/** A value to start from, when a key is added. */
-export function startingValue({ forms, fallback }: Pick<Key, "forms" | "fallback">): Json {
-  const form = forms[0] as Form | undefined;
-  if (form?.type === "boolean") return fallback !== true;
-  if (fallback !== undefined) return fallback;
-  if (formOf(forms, "field") && !(form?.type === "number" && Number.isFinite(form.most))) return { noise: "simplex" };
-  // prettier-ignore
-  if (isRamp(forms)) return [[0, "#060c18"], [0.7, "#3aa6ff"], [1, "#ffffff"]];
-  // prettier-ignore
-  if (isCurve(forms)) return [[0, 0], [0.5, 0.5], [1, 1]];
-  switch (form?.type) {
-    case "number":
-      return form.most === 1 ? 0.5 : Math.max(form.least, form.whole ? 1 : form.above ? 4 : 0.1);
-    case "option":
-      return form.value;
-    case "list":
-      return Array.from({ length: Math.max(form.least, 1) }, (_, i) =>
-        startingValue({ forms: form.item(i), fallback }),
-      );
-    case "object": {
-      const required = keysOf(form.schema, () => undefined).filter((key) => key.required);
-      return Object.fromEntries(required.map((key) => [key.name, startingValue(key)]));
-    }
-    default:
-      return "";
-  }
-}
+import { isObject, paramOf } from "./tree.ts";
+import type { Slot } from "./tree.ts";
 
 /** Items of a list that stand for params are written where those stand. */
 export function setSlot(project: Project, slot: Slot, value: Json): Project {
@@ -52,64 +14,95 @@ export function setSlot(project: Project, slot: Slot, value: Json): Project {
   return editAt(project, slot.place, assign, value);
 }
 
-function slotsOf(project: Project): Slot[] {
-  const outline = outlineOf(project);
-  return outline ? allLayers(outline).flatMap((layer) => allSlots(layer.slots)) : [];
+/** Writes in the key's own place, so a param that it named stays as others may need it. */
+export const replaceSlot = (project: Project, slot: Slot, value: Json): Project =>
+  editAt(project, slot.at, put, print(value));
+export const clearSlot = (project: Project, slot: Slot): Project => editAt(project, slot.at, remove);
+
+export const insertItem = (project: Project, list: Slot, index: number, value: Json): Project =>
+  editAt(project, within(list.place, index), insert, print(value));
+
+/** As text, with its params and comments. */
+export function moveItem(project: Project, list: Slot, from: number, to: number): Project {
+  const source = sourceAt(project, within(list.place, from));
+  return from === to
+    ? project
+    : editAt(editAt(project, within(list.place, from), remove), within(list.place, to), insert, source);
 }
 
-const removeKey = (project: Project, slot: Slot): Project => editAt(project, slot.value?.usedAt ?? slot.place, remove);
-
-/** Drops the keys beside a slot that its edit has ruled out, as Worley's `jitter` is for Perlin noise. */
-function withoutRuledOut(before: Project, slot: Slot, edited: Project): Project {
-  const owners = new Map(slotsOf(edited).map(({ id, key }) => [id, key.owner]));
-  const objectOf = (id: string): string => id.slice(0, id.lastIndexOf(".") + 1);
-  return slotsOf(before)
-    .filter((other) => objectOf(other.id) === objectOf(slot.id) && other.id !== slot.id)
-    .filter((other) => other.value && owners.get(other.id) !== other.key.owner)
-    .reduce(removeKey, edited);
+/** Adds to the `params` or the `fields` of a file, under a name that is free there. */
+export function addName(project: Project, file: string, list: string, stem: string, source: string): [Project, string] {
+  const key = membersAt(project, { file, path: [] }).find(([name]) => plain(name) === list)?.[0];
+  const place = { file, path: [key ?? list] };
+  const taken = membersAt(project, place).map(([name]) => plain(name));
+  stem =
+    stem
+      .toLowerCase()
+      .replaceAll(/[^\p{L}\d]+/gu, "-")
+      .replaceAll(/^[-\d]+|-$/g, "")
+      .slice(0, 24) || "unnamed";
+  let name = stem;
+  for (let count = 2; taken.includes(plain(name)); count++) name = `${stem}-${count}`;
+  if (key) return [editAt(project, within(place, name), put, source), name];
+  return [editAt(project, place, insert, printObject([[name, source]]), 0), name];
 }
 
-/** As setSlot(), for a value that may decide which other keys are allowed. */
-export function chooseSlot(project: Project, slot: Slot, value: Json): Project {
-  return withoutRuledOut(project, slot, setSlot(project, slot, value));
+export function makeParam(project: Project, slot: Slot, label: string): Project {
+  const { slider } = slot.key;
+  const value = slot.data ?? 0;
+  const ends = slider &&
+    typeof value === "number" && { min: Math.min(slider.least, value), max: Math.max(slider.most, value) };
+  const [edited, name] = addName(project, slot.at.file, "params", label, print(ends ? { value, ...ends } : value));
+  return replaceSlot(edited, slot, `$${name}`);
 }
 
-/** Gives the key one of otherForms(). A param that it named keeps its own form, which others may need. */
-export function reshapeSlot(project: Project, slot: Slot, value: Json): Project {
-  return withoutRuledOut(project, slot, editAt(project, slot.value?.usedAt ?? slot.place, assign, value));
+/** Whether its value is of a sort that a param can hold. */
+export function canBeParam(slot: Slot): boolean {
+  const isPlain = (data: Json | undefined): boolean =>
+    Array.isArray(data)
+      ? data.every((item) => typeof item === "number")
+      : data !== undefined && typeof data !== "object";
+  const isText =
+    ["TEXT", "FORMULA", "INPUT_PATH"].includes(slot.key.type) ||
+    (takesField(slot.key) && typeof slot.data === "string");
+  return isPlain(slot.data) && !isText && !paramOf(slot) && !slot.formula && slot.key.group !== "param";
 }
 
-/** Removes the key. A param that it named stays. */
-export function clearSlot(project: Project, slot: Slot): Project {
-  return withoutRuledOut(project, slot, removeKey(project, slot));
+/** The other ways in which a slot's value may be written, by their labels. */
+export function otherForms(slot: Slot): [string, Json][] {
+  const { key, data, isItem } = slot;
+  const first = (Array.isArray(data) ? data[0] : data) as Json | undefined;
+  const number = [first, key.fallback, key.example].find((value) => typeof value === "number") ?? 0.5;
+  const isList = Array.isArray(data);
+  const isField = takesField(key) && (isItem || key.type === "FIELD" || key.takesOne === true) && key.group !== "param";
+  const hasAxes =
+    !isItem && (["TRIPLE", "SCALE", "SIZE"].includes(key.type) || (key.takesOne === true && takesField(key)));
+  const forms: [string, Json, boolean][] = [
+    [
+      "One number",
+      number,
+      (typeof data !== "number" || !!slot.formula) &&
+        (hasAxes || isField || !!slot.formula || (!isItem && ["SPAN", "OCTAVES"].includes(key.type))),
+    ],
+    [
+      "A number for each axis",
+      key.name === "rotate" ? [0, 0, number] : [number, number, number],
+      hasAxes && (!isList || data.length < 3),
+    ],
+    ["From least to most", key.example ?? [number / 2, number], key.type === "SPAN" && !isItem && !isList],
+    ["Fit", "fit", key.type === "SCALE" && !isItem && data !== "fit"],
+    ["A list", [{ frequency: 4, amplitude: 1 }], key.type === "OCTAVES" && !isItem && !isList],
+    ["A formula", `${number} * 1`, typeof data === "number" && !slot.formula && key.group !== "param"],
+    ["A layer", { noise: "simplex" }, isField && !isObject(slot)],
+  ];
+  return forms.filter(([, , isOffered]) => isOffered).map(([label, value]) => [label, value]);
 }
 
-export function insertItem(project: Project, list: Slot, index: number, value: Json): Project {
-  return editAt(project, within(list.place, index), insert, print(value));
-}
-
-/** A list keeps the least number of items that it must have. */
-export function removeItem(project: Project, list: Slot, index: number): Project {
-  const least = formOf(list.key.forms, "list")?.least ?? 0;
-  return list.inner.length > least ? editAt(project, within(list.place, index), remove) : project;
-}
-
-/** The other ways in which a slot's value may be written, such as a number for each axis in place of one. */
-export function otherForms({ key, data }: Slot): { label: string; value: Json }[] {
-  const [number, list, field] = [formOf(key.forms, "number"), formOf(key.forms, "list"), formOf(key.forms, "field")];
-  if (!number) return [];
-  const first = Array.isArray(data) ? (data[0] as Json) : data;
-  const scalar = typeof first === "number" ? first : typeof key.fallback === "number" ? key.fallback : 0.5;
-  const forms = optionsOf(key.forms).map(({ value }) => ({ label: value as string, value }));
-  if (typeof data !== "number") forms.push({ label: "One number", value: scalar });
-  if (list && !Array.isArray(data)) {
-    const isPerAxis = formOf(list.item(0), "number") !== undefined;
-    const value = isPerAxis
-      ? Array<Json>(list.least).fill(scalar)
-      : startingValue({ forms: [list], fallback: undefined });
-    forms.push({ label: isPerAxis ? "A number for each axis" : "A list", value });
-  }
-  if (field && typeof data === "number")
-    forms.push({ label: "A layer", value: startingValue({ forms: [field], fallback: undefined }) });
-  return forms.filter(({ value }) => value !== data);
+/** Takes a field's own adjustment out, and makes it the first of its steps. */
+export function makeStep(project: Project, slot: Slot, steps: Slot): Project {
+  const source = printObject([[slot.key.name, sourceAt(project, slot.at)]]);
+  const edited = steps.isSet
+    ? editAt(project, within(steps.at, 0), insert, source)
+    : editAt(project, within(outside(slot.at), "steps"), put, `[${source}]`);
+  return clearSlot(edited, slot);
 }

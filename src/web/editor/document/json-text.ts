@@ -58,6 +58,10 @@ export function printObject(members: [string, string][]): string {
   return `{\n${lines.map((text) => `  ${indented(text, "  ")}`).join(",\n")}\n}`;
 }
 
+/** A list with each item on a line of its own. */
+export const printList = (items: string[]): string =>
+  `[\n${items.map((item) => `  ${indented(item, "  ")}`).join(",\n")}\n]`;
+
 const endOf = (node: Node): number => node.offset + node.length;
 const lineStart = (text: string, offset: number): number => text.lastIndexOf("\n", offset - 1) + 1;
 const indented = (source: string, indent: string): string => source.replaceAll("\n", `\n${indent}`);

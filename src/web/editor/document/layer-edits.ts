@@ -1,193 +1,247 @@
-// Adding, removing and moving layers. A layer moves as text, with its comments. Null means that it cannot be done.
-import { insert, membersOf, nodeAt, print, printObject, put, remove, sourceOf } from "./json-text.ts";
+// Adding, removing and moving layers. A layer moves as text, with its comments. Undefined means that it cannot be done.
+import { addName } from "./edits.ts";
+import { insert, print, printList, printObject, put, remove } from "./json-text.ts";
 import type { Json } from "./json-text.ts";
-import { allLayers, allSlots, joined, slotNamed } from "./outline.ts";
+import { KEYS, plain } from "./keys.ts";
+import { kindOf, stepsOf } from "./outline.ts";
 import type { Layer } from "./outline.ts";
-import { editAt, textOf, within } from "./project.ts";
+import { editAt, membersAt, outside, sourceAt, within } from "./project.ts";
 import type { Place, Project } from "./project.ts";
-import { formOf, plain } from "./schema.ts";
-import type { Value } from "./values.ts";
+import { isObject, slotNamed } from "./tree.ts";
+import type { Slot } from "./tree.ts";
 
-/** The project after an edit, and the layer to select in it. */
-export type LayerEdit = { project: Project; select: string } | null;
+/** The project after an edit, and the place of the step or field to select in it. */
+export type LayerEdit = { project: Project; select: Place } | undefined;
+/** A place in a field's stack: before the step with this index. */
+export type Gap = { field: Slot; index: number };
 
 type Member = [key: string, source: string];
 
-const BLEND_KEYS = ["blend", "base", "top", "opacity"];
-const MOST_CHANNELS = 4;
+const VOLUME_KEYS = [
+  ...KEYS.filter(({ group }) => group === "volume").map(({ name }) => name),
+  "colours",
+  "$schema",
+  "comment",
+  "params",
+];
 
-const under = (layer: Layer, key: string): string => joined(layer.id, key);
-const placeOf = ({ usedAt, place }: Value): Place => usedAt ?? place;
-const outside = ({ file, path }: Place): Place => ({ file, path: path.slice(0, -1) });
+const isInside = (inner: Place, outer: Place): boolean =>
+  inner.file === outer.file && outer.path.every((step, i) => step === inner.path[i]);
+const stepsAt = (field: Slot): Place => slotNamed(field, "steps")?.at ?? within(field.at, "steps");
 
-function sourceAt(project: Project, { file, path }: Place): string {
-  const node = nodeAt(textOf(project, file), path);
-  return node ? sourceOf(textOf(project, file), node) : "";
-}
+/** A number or a formula becomes an object, which can have a name and steps. */
+export const asObject = (project: Project, field: Slot): Project =>
+  isObject(field)
+    ? project
+    : editAt(
+        project,
+        field.at,
+        put,
+        printObject([["formula", sourceAt(project, field.at).replace(/^[^"].*/, '"$&"')]]),
+      );
 
-function membersAt(project: Project, { file, path }: Place): Member[] {
-  const text = textOf(project, file);
-  return membersOf(nodeAt(text, path)).map(([key, node]) => [key, sourceOf(text, node)]);
+/** The members that make a field what it is before its steps. Those of the volume stay at the top level. */
+function baseOf(project: Project, field: Slot): Member[] {
+  const staying = ["steps", ...(field.parent ? [] : VOLUME_KEYS)];
+  return membersAt(asObject(project, field), field.at).filter(([key]) => !staying.includes(plain(key)));
 }
 
 /** Puts `added` where the first of the keys `removed` stood. */
-function exchangeMembers(project: Project, object: Place, removed: string[], added: Member[]): Project {
-  const names = membersAt(project, object).map(([key]) => key);
-  const first = removed.length ? names.findIndex((name) => removed.includes(name)) : names.length;
+function exchange(project: Project, object: Place, removed: string[], added: Member[]): Project {
+  const first = membersAt(project, object).findIndex(([name]) => removed.includes(name));
   // The new ones go in first and copy the layout of the old ones. Until those are gone, a mark keeps the names apart.
-  const marked = (key: string): string => `\0${key}`;
   added.forEach(
-    ([key, source], i) => (project = editAt(project, within(object, marked(key)), insert, source, first + i)),
+    ([key, source], i) =>
+      (project = editAt(project, within(object, `\0${key}`), insert, source, Math.max(first, 0) + i)),
   );
   for (const key of removed) project = editAt(project, within(object, key), remove);
-  return editAt(project, object, (text) =>
-    added.reduce((edited, [key]) => edited.replace(JSON.stringify(marked(key)), () => JSON.stringify(key)), text),
+  return editAt(project, object, (text) => text.replaceAll('"\\u0000', '"'));
+}
+
+/** Gives a field another start in place of the keys `removed`. One whose keys would clash becomes a named field. */
+function restart(project: Project, field: Slot, removed: Member[], start: Slot): Project {
+  const names = removed.map(([key]) => key);
+  const staying = membersAt(project, field.at)
+    .map(([key]) => plain(key))
+    .filter((key) => !names.map(plain).includes(key));
+  const added = membersAt(asObject(project, start), start.at);
+  const clashes = added.some(
+    ([key]) => staying.includes(plain(key)) || (!field.parent && ["preset", "tile"].includes(plain(key))),
   );
+  const [named, name] = clashes
+    ? addName(project, field.at.file, "fields", "base", sourceAt(project, start.at))
+    : [project, ""];
+  return exchange(asObject(named, field), field.at, names, clashes ? [["use", print(name)]] : added);
 }
 
-/** The members of the top level that make its field, and not the volume or the file. */
-function fieldMembers(project: Project, root: Layer): Member[] {
-  const staying = root.slots.filter(({ key }) => key.owner === "volume").map(({ key }) => plain(key.name));
-  staying.push("$schema", "comment", "fields", "params");
-  const members = membersAt(project, root.value.place);
-  // Beside `preset`, `params` are that preset's.
-  return members.filter(
-    ([key]) => !staying.includes(plain(key)) || (root.includes.length > 0 && plain(key) === "params"),
-  );
+function insertStep(project: Project, { field, index }: Gap, source: string): NonNullable<LayerEdit> {
+  const list = stepsAt(field);
+  const edited =
+    stepsOf(field).length > 0
+      ? editAt(project, within(list, index), insert, source)
+      : editAt(asObject(project, field), list, put, printList([source]));
+  return { project: edited, select: within(list, index) };
 }
 
-function layerSource(project: Project, layer: Layer): string {
-  return layer.parent ? sourceAt(project, placeOf(layer.value)) : printObject(fieldMembers(project, layer));
+function removeStep(project: Project, step: Place, count: number): Project {
+  return editAt(project, count > 1 ? step : outside(step), remove);
 }
 
-/** Makes a layer the field with these members. The top level keeps its volume, also what it had from another preset. */
-function rewrite(project: Project, layer: Layer, members: Member[]): Project {
-  if (layer.parent) return editAt(project, placeOf(layer.value), put, printObject(members));
-  const inherited = layer.slots
-    .filter(
-      ({ key, value }) =>
-        key.owner === "volume" && key.name !== "outputs" && value && value.place.file !== project.root,
-    )
-    .filter(({ key }) => key.name !== "params" && key.name !== "fields")
-    .map(({ key, data }): Member => [key.name, print(data ?? null)]);
-  const removed = fieldMembers(project, layer).map(([key]) => key);
-  return exchangeMembers(project, layer.value.place, removed, [...inherited, ...members]);
+/** The gap over a row in the stack that holds it. A row that is in none has its own. */
+export function gapOver({ kind, step, field }: Layer): Gap | undefined {
+  if (step?.parent?.parent) return { field: step.parent.parent, index: step.parent.inner.indexOf(step) + 1 };
+  return field && { field, index: kind === "base" ? 0 : stepsOf(field).length };
 }
 
-function blendOver(project: Project, layer: Layer, mode: string, top: string): LayerEdit {
-  if (layer.kind === "channels" || layer.kind === "empty") return null;
-  const members: Member[] = [
-    ["blend", print(mode)],
-    ["base", layerSource(project, layer)],
-    ["top", top],
-  ];
-  return { project: rewrite(project, layer, members), select: under(layer, "top") };
-}
-
-function addChannel(project: Project, root: Layer, index: number, source: string): LayerEdit {
-  const list = slotNamed(root, "channels");
-  if (!list || list.inner.length >= MOST_CHANNELS) return null;
-  return { project: editAt(project, within(list.place, index), insert, source), select: `channels.${index}` };
-}
-
-const membersFrom = (field: Record<string, Json>): Member[] =>
-  Object.entries(field).map(([key, value]) => [key, print(value)]);
-
-/** Lays `field` over a layer, or adds it as a channel. */
+/** Lays a field over a row, or adds it as a channel. */
 export function addLayer(project: Project, layer: Layer, field: Record<string, Json>): LayerEdit {
-  if (layer.kind === "empty") return replaceLayer(project, layer, field);
-  if (layer.kind === "channels") return addChannel(project, layer, layer.children.length, print(field));
-  return blendOver(project, layer, "normal", print(field));
+  const [gap, channels] = [gapOver(layer), slotNamed(layer.field, "channels")];
+  if (!channels?.isSet) return gap && insertStep(project, gap, print({ blend: "normal", top: field }));
+  const select = within(channels.at, channels.inner.length);
+  return { project: editAt(project, select, insert, print(field)), select };
 }
 
-/** The blend's top starts as a constant. */
-export function wrapLayer(project: Project, layer: Layer, mode: string): LayerEdit {
-  const edit = blendOver(project, layer, mode, "0.5");
-  return edit && { ...edit, select: layer.id };
+/** Over a layer it adjusts that layer alone. Over any other row it adjusts all that lies under it. */
+export function addAdjustment(project: Project, layer: Layer, step: Record<string, Json>): LayerEdit {
+  const gap =
+    layer.kind === "layer" && layer.field ? { field: layer.field, index: stepsOf(layer.field).length } : gapOver(layer);
+  return gap && insertStep(project, gap, print(step));
 }
 
 export function duplicateLayer(project: Project, layer: Layer): LayerEdit {
-  const { parent } = layer;
-  const source = layerSource(project, layer);
-  const channel =
-    parent?.kind === "channels" && addChannel(project, parent, parent.children.indexOf(layer) + 1, source);
-  return channel || blendOver(project, layer, "normal", source);
+  const { step, field } = layer;
+  const gap = gapOver(layer);
+  if (step) return gap && insertStep(project, gap, sourceAt(project, step.at));
+  return (
+    gap &&
+    field &&
+    insertStep(
+      project,
+      gap,
+      printObject([
+        ["blend", '"normal"'],
+        ["top", printObject(baseOf(project, field))],
+      ]),
+    )
+  );
 }
 
-export function replaceLayer(project: Project, layer: Layer, field: Record<string, Json>): LayerEdit {
-  return { project: rewrite(project, layer, membersFrom(field)), select: layer.id };
+/** Its name and its steps stay. */
+export function replaceLayer(project: Project, { step, field }: Layer, start: Record<string, Json>): LayerEdit {
+  const added = Object.entries(start).map(([key, value]): Member => [key, print(value)]);
+  const removed = field
+    ? baseOf(project, field)
+        .map(([key]) => key)
+        .filter((key) => plain(key) !== "name")
+    : [];
+  return field && { project: exchange(asObject(project, field), field.at, removed, added), select: (step ?? field).at };
 }
 
-/** Adds a copy of a layer to the `fields` of its file, under a name that is free. */
-function nameLayer(project: Project, layer: Layer): { project: Project; name: string } {
-  const fields = { file: placeOf(layer.value).file, path: ["fields"] };
-  const taken = membersAt(project, fields).map(([key]) => plain(key));
-  const stem = layer.kind === "constant" ? "grey" : layer.title.replaceAll(/[^\w-]/g, "-");
-  let name = stem;
-  for (let count = 2; taken.includes(plain(name)); count++) name = `${stem}-${count}`;
-  const source = layerSource(project, layer);
-  const exists = sourceAt(project, fields) !== "";
+/** Moves a field into `fields`, so that other layers and formulas can use it. */
+export function nameLayer(project: Project, { kind, title, step, field }: Layer): LayerEdit {
+  if (!field || kind === "named") return undefined;
+  const isWhole = kind !== "base" && field.parent !== undefined;
+  const base = baseOf(project, field);
+  const [named, name] = addName(
+    project,
+    field.at.file,
+    "fields",
+    title,
+    isWhole ? sourceAt(project, field.at) : printObject(base),
+  );
+  const use = isWhole
+    ? editAt(named, field.at, put, print({ use: name }))
+    : exchange(
+        named,
+        field.at,
+        base.map(([key]) => key),
+        [["use", print(name)]],
+      );
+  return { project: use, select: (step ?? field).at };
+}
+
+export function removeLayer(project: Project, { kind, step, field }: Layer): LayerEdit {
+  const holder = (step ?? field)?.parent;
+  if (step && holder?.parent)
+    return { project: removeStep(project, step.at, holder.inner.length), select: holder.parent.at };
+  const top = slotNamed(stepsOf(field)[0], "top");
+  if (kind === "base" && field && top?.parent && top.at.file === field.at.file) {
+    const edited = restart(project, field, baseOf(project, field), top);
+    return { project: removeStep(edited, top.parent.at, stepsOf(field).length), select: field.at };
+  }
+  if (!field || !holder || kind === "base") return undefined;
+  const other = slotNamed(holder, { top: "base", base: "top" }[field.key.name] ?? "");
+  if (other && kind !== "named" && other.at.file === holder.at.file && kindOf(holder)) {
+    const blend = membersAt(project, holder.at).filter(([key]) =>
+      ["blend", "base", "top", "opacity"].includes(plain(key)),
+    );
+    return { project: restart(project, holder, blend, other), select: holder.at };
+  }
+  const owner = field.isItem || field.key.name === "by" ? (holder.parent ?? holder) : holder;
+  if (field.isItem && field.key.fallback !== undefined)
+    return { project: editAt(project, field.at, put, print(field.key.fallback)), select: owner.at };
+  // A warp goes with its `by`.
   return {
-    name,
-    project: exists
-      ? editAt(project, within(fields, name), put, source)
-      : editAt(project, fields, put, printObject([[name, source]])),
+    project: editAt(project, field.key.name === "by" && kind !== "named" ? holder.at : field.at, remove),
+    select: owner.at,
   };
 }
 
-/** The other half of a blend takes its place, and the blend's adjustments stay on top of it. */
-function dissolveBlend(project: Project, blend: Layer, kept: Layer): LayerEdit {
-  const mode = slotNamed(blend, "blend")?.value;
-  const object = mode && outside(placeOf(mode));
-  if (object?.file !== placeOf(kept.value).file) return null;
-  const own = membersAt(project, object).map(([key]) => key);
-  const removed = own.filter((key) => BLEND_KEYS.includes(plain(key)));
-  if (removed.length === own.length && object.path.length > 0)
-    return { project: editAt(project, object, put, layerSource(project, kept)), select: blend.id };
-  const staying = own.filter((key) => !removed.includes(key)).map(plain);
-  const added = membersAt(project, kept.value.place);
-  // At the top level, `params` beside a `preset` would be taken for that preset's.
-  const clashes = added.some(
-    ([key]) => staying.includes(plain(key)) || (plain(key) === "preset" && staying.includes("params")),
+/** Where a place is once the item at `changed` has come or gone. */
+function shifted(place: Place, changed: Place, by: number): Place {
+  const depth = changed.path.length - 1;
+  const moves = isInside(place, outside(changed)) && Number(place.path[depth]) >= Number(changed.path[depth]);
+  return moves ? { ...place, path: place.path.map((step, i) => (i === depth ? Number(step) + by : step)) } : place;
+}
+
+/** Names and paths are local to a file, so a step stays in its own. */
+export function moveStep(project: Project, step: Slot | undefined, gap: Gap | undefined): LayerEdit {
+  if (!step?.parent || !gap || stepsAt(gap.field).file !== step.at.file || isInside(gap.field.at, step.at))
+    return undefined;
+  const added = insertStep(project, gap, sourceAt(project, step.at));
+  const old = shifted(step.at, added.select, 1);
+  const count = step.parent.inner.length + Number(step.parent.parent === gap.field);
+  return { project: removeStep(added.project, old, count), select: shifted(added.select, old, -1) };
+}
+
+/** Swaps two fields, of which the second may be the base that the first lies on. */
+export function swapFields(project: Project, moved: Slot, other: Slot): LayerEdit {
+  if (moved.at.file !== other.at.file) return undefined;
+  const [first, second] = [sourceAt(project, moved.at), sourceAt(project, other.at)];
+  if (isInside(moved.at, other.at)) {
+    const base = baseOf(project, other);
+    return {
+      project: editAt(restart(project, other, base, moved), moved.at, put, printObject(base)),
+      select: other.at,
+    };
+  }
+  return isInside(other.at, moved.at)
+    ? undefined
+    : { project: editAt(editAt(project, moved.at, put, second), other.at, put, first), select: other.at };
+}
+
+/** Puts a row over another, or under it. A base or a channel changes places with the row instead. */
+export function dropLayer(project: Project, moved: Layer, target: Layer | undefined, isOver: boolean): LayerEdit {
+  if (!target || target === moved) return undefined;
+  if (moved.kind === "base") {
+    const swapped =
+      target.kind === "layer" && target.parent === moved.parent ? dropLayer(project, target, moved, false) : undefined;
+    return swapped && target.step && { ...swapped, select: target.step.at };
+  }
+  const isSibling = moved.parent !== undefined && moved.parent === target.parent;
+  if (!moved.step || (target.kind === "base" && !isOver))
+    return moved.field && target.field && isSibling ? swapFields(project, moved.field, target.field) : undefined;
+  const gap = gapOver(target);
+  return moveStep(
+    project,
+    moved.step,
+    gap && { ...gap, index: gap.index - Number(!isOver && target.step !== undefined) },
   );
-  if (kept.kind !== "constant" && !clashes)
-    return { project: exchangeMembers(project, object, removed, added), select: blend.id };
-  const named = nameLayer(project, kept);
-  return { project: exchangeMembers(named.project, object, removed, [["use", print(named.name)]]), select: blend.id };
 }
 
-export function removeLayer(project: Project, layer: Layer): LayerEdit {
-  const { parent, role } = layer;
-  const slot = parent && allSlots(parent.slots).find(({ id }) => id === layer.id);
-  // Other uses may need a named field.
-  if (!parent || !slot || role === "named") return null;
-  if (role === "base" || role === "top") {
-    const kept = parent.children.find((other) => other.role === (role === "top" ? "base" : "top"));
-    return kept ? dissolveBlend(project, parent, kept) : null;
-  }
-  const place = placeOf(layer.value);
-  const holder = parent.slots.find(({ inner }) => inner.includes(slot));
-  const list = holder && formOf(holder.key.forms, "list");
-  if (list && holder.inner.length <= list.least) {
-    const { fallback } = slot.key;
-    return fallback === undefined ? null : { project: editAt(project, place, put, print(fallback)), select: parent.id };
-  }
-  // A warp goes with its `by`.
-  return { project: editAt(project, holder && !list ? holder.place : place, remove), select: parent.id };
-}
-
-/** Paths and names are local to a file, so both must stand in the same one. */
-export function swapLayers(project: Project, moved: Layer, other: Layer | undefined): LayerEdit {
-  if (!other || allLayers(moved).includes(other) || allLayers(other).includes(moved)) return null;
-  const [from, to] = [placeOf(moved.value), placeOf(other.value)];
-  const nested = (a: Place, b: Place): boolean => a.path.every((step, i) => step === b.path[i]);
-  if (from.file !== to.file || nested(from, to) || nested(to, from)) return null;
-  const [first, second] = [sourceAt(project, from), sourceAt(project, to)];
-  return { project: editAt(editAt(project, from, put, second), to, put, first), select: other.id };
-}
-
-/** Swaps a layer with its neighbour in the outline: -1 is up. */
-export function moveLayer(project: Project, layer: Layer, step: number): LayerEdit {
+/** Up for -1. At the end of its stack, a step goes on into the one outside. */
+export function moveLayer(project: Project, layer: Layer, by: number): LayerEdit {
   const siblings = layer.parent?.children ?? [];
-  return swapLayers(project, layer, siblings[siblings.indexOf(layer) + step]);
+  const neighbour = siblings[siblings.indexOf(layer) + by] as Layer | undefined;
+  return dropLayer(project, layer, neighbour ?? (layer.parent?.step && layer.parent), by < 0);
 }

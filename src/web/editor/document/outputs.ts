@@ -3,7 +3,7 @@ import { assign, insert, membersOf, nodeAt, parse, print, printObject, put, remo
 import type { Json } from "./json-text.ts";
 import { stemOf, textOf, withText } from "./project.ts";
 import type { Project } from "./project.ts";
-import { plain } from "./schema.ts";
+import { plain } from "./keys.ts";
 
 /** An output's values by their plain() keys. */
 export type Output = ReadonlyMap<string, Json>;

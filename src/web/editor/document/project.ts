@@ -1,5 +1,6 @@
 // A preset with the presets that it may include, as texts by their paths. Paths start in the folder of the root.
 import type { JSONPath } from "jsonc-parser";
+import { membersOf, nodeAt, sourceOf } from "./json-text.ts";
 
 export interface Project {
   readonly root: string;
@@ -46,4 +47,18 @@ export function normalize(path: string): string {
 /** The path of what the preset at `from` calls `name`. */
 export function resolvePath(from: string, name: string): string {
   return normalize(/^([/\\]|[a-z]:)/i.test(name) ? name : from.slice(0, from.lastIndexOf("/") + 1) + name);
+}
+
+export const outside = ({ file, path }: Place): Place => ({ file, path: path.slice(0, -1) });
+
+/** The text of a value, or "". */
+export function sourceAt(project: Project, { file, path }: Place): string {
+  const node = nodeAt(textOf(project, file), path);
+  return node ? sourceOf(textOf(project, file), node) : "";
+}
+
+/** The keys of an object, each with the text of its value. */
+export function membersAt(project: Project, { file, path }: Place): [string, string][] {
+  const text = textOf(project, file);
+  return membersOf(nodeAt(text, path)).map(([key, node]) => [key, sourceOf(text, node)]);
 }

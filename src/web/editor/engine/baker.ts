@@ -6,7 +6,7 @@ import type { Jobs, Reply } from "./jobs.ts";
 
 const embedded = (id: string): string => find(document, `[id="${id}"]`, HTMLScriptElement).text;
 const script = URL.createObjectURL(new Blob([embedded("worker.txt")], { type: "text/javascript" }));
-let compiling: Promise<WebAssembly.Module> | undefined;
+export const compiling = WebAssembly.compile(decodeBase64(embedded("engine.wasm")));
 
 export class Baker {
   private worker: Worker | undefined;
@@ -40,7 +40,6 @@ export class Baker {
       this.abandon = abandon;
       // At once, so that the worker bakes while the page redraws its panels.
       if (this.worker) return send(this.worker);
-      compiling ??= WebAssembly.compile(decodeBase64(embedded("engine.wasm")));
       compiling.then((module) => this.abandon === abandon && send(this.start(module))).catch(fail);
     });
   }

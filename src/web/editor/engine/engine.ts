@@ -1,9 +1,12 @@
 // The WebAssembly module, behind the jobs of jobs.ts. src/web/engine/engine.h declares the other side.
 import { normalize, textOf } from "../document/project.ts";
+import type { Project } from "../document/project.ts";
+import type { Tree } from "../document/tree.ts";
 import { isError, volumeKey, voxelsOf } from "./jobs.ts";
 import type { Allowance, Info, Jobs, Message, Report, Subject, WrittenFile } from "./jobs.ts";
 import { unpack } from "./samples.ts";
-import { choosePortion } from "./sizes.ts";
+import { choosePortion, draftOfSlice } from "./sizes.ts";
+import type { Portion } from "./sizes.ts";
 
 type Pointer = number;
 
@@ -15,6 +18,9 @@ interface Exports {
   open(path: Pointer, text: Pointer, setting: Pointer): Pointer;
   close(preset: Pointer): void;
   bake(preset: Pointer, field: Pointer, first: number, count: number): number;
+  startDraft(): number;
+  describe(path: Pointer, text: Pointer): void;
+  checkOutputs(preset: Pointer): void;
   write(preset: Pointer): number;
   hasOption(path: Pointer, key: Pointer): number;
 }
@@ -55,7 +61,7 @@ export class Engine implements Jobs {
     const start = performance.now();
     const report = this.withPreset(subject, "", () => undefined);
     if (!report.info) return { ...report, baked: undefined };
-    const { size, slice } = choosePortion(report.info.size, allowance);
+    const { size, slice, voxels: work } = this.choose(subject, report.info.size, allowance);
     const whole = voxelsOf(size) === voxelsOf(report.info.size);
     const { messages, info, files, missingVolumes } = this.withPreset(
       subject,
@@ -76,10 +82,34 @@ export class Engine implements Jobs {
       baked: {
         ...voxels,
         isSlice: slice !== undefined,
-        voxels: voxelsOf(size),
+        voxels: work,
         milliseconds: performance.now() - start,
       },
     };
+  }
+
+  /** One slice is shown at its true time and with more detail, if a glance at the whole finds all else that it needs. */
+  private choose(subject: Subject, full: number[], allowance: Allowance): Portion & { voxels: number } {
+    const portion = choosePortion(full, allowance);
+    if (portion.slice === undefined) return { ...portion, voxels: voxelsOf(portion.size) };
+    const { glance, draft } = draftOfSlice(full, allowance);
+    this.withPreset(subject, `size=${glance.join()}`, (preset) =>
+      this.wasm.bake(preset, this.string(subject.field), 0, 0),
+    );
+    return { ...(this.wasm.startDraft() ? draft : portion), voxels: voxelsOf(portion.size) };
+  }
+
+  describe(project: Project): Tree | undefined {
+    const { files } = this.withText({ project, volumes: new Map(), field: "" }, (path, text) =>
+      this.wasm.describe(path, text),
+    );
+    return files.length > 0 ? (JSON.parse(new TextDecoder().decode(files[0].bytes)) as Tree) : undefined;
+  }
+
+  /** What would keep the program from baking the preset and its outputs. */
+  check(project: Project): Message[] {
+    const subject = { project, volumes: new Map(), field: "" };
+    return this.withPreset(subject, "", (preset) => this.wasm.checkOutputs(preset)).messages.filter(isError);
   }
 
   write(subject: Subject, output: string): ReturnType<Jobs["write"]> {
@@ -94,14 +124,20 @@ export class Engine implements Jobs {
 
   /** Calls `use` if the preset is valid. */
   private withPreset(subject: Subject, setting: string, use: (preset: Pointer) => unknown): Told {
+    return this.withText(subject, (path, text) => {
+      const preset = this.wasm.open(path, text, this.string(setting));
+      if (this.told.info) use(preset);
+      this.wasm.close(preset);
+    });
+  }
+
+  private withText(subject: Subject, use: (path: Pointer, text: Pointer) => unknown): Told {
     const { project } = subject;
     this.subject = subject;
     this.told = { ...nothingTold(), presets: [project.root] };
     // The engine's text would end at a zero. It refuses any other control character, as it should this one.
     const text = this.copy(new TextEncoder().encode(textOf(project, project.root).replaceAll("\0", "\x01")));
-    const preset = this.wasm.open(this.string(project.root), text, this.string(setting));
-    if (this.told.info) use(preset);
-    this.wasm.close(preset);
+    use(this.string(project.root), text);
     this.releaseAll();
     return this.told;
   }

@@ -1,5 +1,6 @@
 // Keeps a picture up with the hand. Every change gets a draft, as large as can be baked in about one frame. When the
-// changes rest, another worker bakes the volume itself. Work for an older change is dropped.
+// changes rest, another worker bakes the volume itself. That one remembers what a change has left alone, so it may be as
+// quick as a draft, and then it follows the hand by itself. Work for an older change is dropped.
 import { Baker } from "./baker.ts";
 import { voxelsOf } from "./jobs.ts";
 import type { Allowance, Baked, Report, Subject } from "./jobs.ts";
@@ -21,6 +22,8 @@ const [USEFUL_DRAFT_VOXELS, SLOW_DRAFT_MILLISECONDS] = [64 * 64 * 14, 80];
 /** A draft that takes this long is not waited for, if there is a newer change. */
 const STALE_MILLISECONDS = 300;
 const REST_MILLISECONDS = 90;
+/** A final bake this quick needs no draft. One under the second is waited for, since ending it would lose its memory. */
+const [QUICK_MILLISECONDS, PATIENT_MILLISECONDS] = [45, 400];
 const [LEAST_DRAFT_VOXELS, FIRST_DRAFT_VOXELS] = [12_000, 90_000];
 /** Beyond these, the final picture is of a smaller volume. Graphics cards take sides of 2048. */
 const [MOST_BYTES, MOST_SIDE, MOST_MILLISECONDS] = [16 << 20, 2048, 20_000];
@@ -34,33 +37,57 @@ export class Live {
   private waiting: Subject | undefined;
   private draftStart: number | undefined;
   private draftVoxels = FIRST_DRAFT_VOXELS;
-  /** The final bake that the draft in view still lacks. */
-  private owed: [Subject, Allowance] | undefined;
+  /** What a final bake may take, and the subject that the picture still lacks one of. */
+  private allowance: Allowance | undefined;
+  private owed: Subject | undefined;
+  private finalStart: number | undefined;
+  private finalMilliseconds = Infinity;
+  private shown: Subject | undefined;
   private rest: number | undefined;
   private changedAt = 0;
 
   constructor(private readonly viewer: Viewer) {}
 
   change(subject: Subject): void {
-    this.subject = this.waiting = subject;
+    const isFirstMove = this.shown === this.subject;
+    this.subject = subject;
     this.changedAt = performance.now();
     clearTimeout(this.rest);
-    this.finals.cancel();
     this.viewer.progress(0);
-    if (this.draftStart === undefined) {
-      void this.draft();
-    } else if (this.changedAt - this.draftStart > STALE_MILLISECONDS) {
-      this.draftVoxels = LEAST_DRAFT_VOXELS;
-      this.drafts.cancel();
+    const isQuick =
+      this.finalMilliseconds < QUICK_MILLISECONDS &&
+      this.changedAt - (this.finalStart ?? Infinity) < QUICK_MILLISECONDS;
+    if (
+      this.changedAt - (this.finalStart ?? Infinity) > PATIENT_MILLISECONDS ||
+      this.finalMilliseconds > PATIENT_MILLISECONDS
+    )
+      this.finals.cancel();
+    if (isQuick || (isFirstMove && this.finalMilliseconds < PATIENT_MILLISECONDS)) {
+      this.owed = subject;
+      void this.refine();
     }
+    // The same slider was quick before, but another may not be.
+    if (isQuick) this.rest = setTimeout(() => this.shown !== subject && this.askForDraft(subject), QUICK_MILLISECONDS);
+    else this.askForDraft(subject);
   }
 
   /** Drops all work, for another document. */
   stop(): void {
-    this.waiting = this.owed = undefined;
+    this.waiting = this.owed = this.allowance = undefined;
+    this.finalMilliseconds = Infinity;
     clearTimeout(this.rest);
     this.drafts.cancel();
     this.finals.cancel();
+  }
+
+  private askForDraft(subject: Subject): void {
+    this.waiting = subject;
+    if (this.draftStart === undefined) {
+      void this.draft();
+    } else if (performance.now() - this.draftStart > STALE_MILLISECONDS) {
+      this.draftVoxels = LEAST_DRAFT_VOXELS;
+      this.drafts.cancel();
+    }
   }
 
   private async draft(): Promise<void> {
@@ -69,7 +96,7 @@ export class Live {
       this.draftStart = performance.now();
       const allowance = { voxels: this.draftVoxels, side: MOST_SIDE, phase: this.viewer.phase() };
       const result = await this.drafts.run("bake", [subject, allowance]).catch((error) => this.viewer.fail(error));
-      if (!result) continue;
+      if (!result || this.shown === this.subject) continue;
       this.viewer.report(result);
       if (result.baked) this.showDraft(subject, result.baked);
     }
@@ -77,7 +104,7 @@ export class Live {
     // After an error, this completes the last good picture.
     if (this.owed)
       this.rest = setTimeout(() => void this.refine(), this.changedAt + REST_MILLISECONDS - performance.now());
-    else this.viewer.progress(undefined);
+    else if (this.finalStart === undefined) this.viewer.progress(undefined);
   }
 
   private showDraft(subject: Subject, baked: Baked): void {
@@ -87,22 +114,31 @@ export class Live {
     this.draftVoxels = Math.max(Math.sqrt(this.draftVoxels * speed * DRAFT_MILLISECONDS), useful, LEAST_DRAFT_VOXELS);
     const isFinal = voxelsOf(size) === voxelsOf(fullSize);
     const voxels = Math.min(MOST_BYTES / voxelBytes(format), Math.max(speed * MOST_MILLISECONDS, NEVER_REDUCED_VOXELS));
-    this.owed = isFinal ? undefined : [subject, { voxels, side: MOST_SIDE }];
+    this.allowance = { voxels, side: MOST_SIDE };
+    this.owed = isFinal ? undefined : subject;
+    this.shown = isFinal ? subject : this.shown;
     this.viewer.show(baked, isFinal, subject);
   }
 
+  /** A bake that is under way goes on, and this one follows it. */
   private async refine(): Promise<void> {
-    const job = this.owed;
-    if (!job) return;
-    try {
-      const result = await this.finals.run("bake", job, (done) => this.viewer.progress(done));
-      if (!result) return;
-      if (job[0] === this.subject) this.viewer.report(result);
-      if (result.baked) this.viewer.show(result.baked, true, job[0]);
-    } catch (error) {
-      this.viewer.fail(error);
+    const [subject, allowance] = [this.owed, this.allowance];
+    if (!subject || !allowance || this.finalStart !== undefined) return;
+    const start = (this.finalStart = performance.now());
+    const result = await this.finals
+      .run("bake", [subject, allowance], (done) => this.viewer.progress(done))
+      .catch((error) => (this.viewer.fail(error), null));
+    this.finalStart = undefined;
+    this.finalMilliseconds = result ? performance.now() - start : Infinity;
+    const isQuick = this.finalMilliseconds < QUICK_MILLISECONDS;
+    if (result && subject === this.subject) this.viewer.report(result);
+    if (result?.baked && (subject === this.owed || (isQuick && this.owed))) {
+      this.viewer.show(result.baked, true, subject);
+      this.shown = subject;
     }
-    this.owed = undefined;
-    this.viewer.progress(undefined);
+    if (result !== undefined && subject === this.owed) this.owed = undefined;
+    if (this.owed && (isQuick || performance.now() >= this.changedAt + REST_MILLISECONDS)) void this.refine();
+    else if (!this.owed && this.draftStart === undefined && (subject === this.subject || !this.waiting))
+      this.viewer.progress(undefined);
   }
 }

@@ -43,9 +43,9 @@ async function addPicture(file: File): Promise<void> {
     return open(await newWork(`${stemOf(name).replace(/\.\w+$/, "")}.json`, newOriginal(text)));
   }
   // The path is from this folder, and an included preset may lie in another.
-  const layer = selected.value?.value.place.file === project.value.root ? selected.value : outline.value;
-  const edit = layer && !broken.value ? addLayer(project.value, layer, field) : null;
-  changeLayers(edit);
+  const layer =
+    (selected.value?.step ?? selected.value?.field)?.at.file === project.value.root ? selected.value : outline.value[0];
+  const edit = changeLayers(layer && !broken.value ? addLayer(project.value, layer, field) : undefined);
   tell(
     edit ? `Copied ${name} into the folder.` : `Copied ${name} into the folder, but it cannot be a layer here.`,
     !edit,

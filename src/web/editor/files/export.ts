@@ -1,9 +1,9 @@
 // What Export asks of the C writers, and the command that asks the same of the program.
 import type { Json } from "../document/json-text.ts";
-import { slotNamed } from "../document/outline.ts";
-import type { Layer } from "../document/outline.ts";
-import { OUTPUT, keysOf, optionsOf, sameValue } from "../document/schema.ts";
-import type { Key } from "../document/schema.ts";
+import { KEYS } from "../document/keys.ts";
+import type { Key } from "../document/keys.ts";
+import { slotNamed } from "../document/tree.ts";
+import type { Slot } from "../document/tree.ts";
 import { voxelsOf } from "../engine/jobs.ts";
 import type { Info } from "../engine/jobs.ts";
 import { voxelBytes } from "../engine/samples.ts";
@@ -23,26 +23,27 @@ export const CONTAINERS = [
 const MOST_BYTES = 256 << 20;
 
 /** Without the layout `slices`, which would be a download for each slice. */
-export const OPTION_KEYS: Key[] = keysOf(OUTPUT, () => undefined)
-  .filter(({ owner, name }) => owner === "output" && name !== "path")
-  .map((key) => ({ ...key, forms: key.forms.filter((form) => form.type !== "option" || form.value !== "slices") }));
+export const OPTION_KEYS: Key[] = KEYS.filter(({ group, name }) => group === "output" && name !== "path").map(
+  (key) => ({
+    ...key,
+    choices: key.choices?.filter(({ name }) => name !== "slices"),
+  }),
+);
 
 /** The options of the preset's own first output in this container, which is where the dialog starts. */
-export function presetOptions(root: Layer | undefined, extension: string): Options {
-  const outputs = (root && slotNamed(root, "outputs")?.inner) ?? [];
+export function presetOptions(root: Slot | undefined, extension: string): Options {
+  const outputs = slotNamed(root, "outputs")?.inner ?? [];
   const isIt = (path: Json | undefined): boolean =>
     typeof path === "string" && path.toLowerCase().endsWith(`.${extension}`);
   const output = outputs.find(
     ({ data, inner }) => isIt(data) || inner.some((slot) => slot.key.name === "path" && isIt(slot.data)),
   );
-  const entries = OPTION_KEYS.flatMap(({ name, forms }): [string, Json][] => {
-    const data = output?.inner.find(({ key, value }) => value && key.name === name)?.data;
-    // These go into a command, so a name must be one of the schema's.
-    const value =
-      typeof data === "number" || typeof data === "boolean"
-        ? data
-        : optionsOf(forms).find((option) => sameValue(option.value, data))?.value;
-    return value === undefined ? [] : [[name, value]];
+  const entries = OPTION_KEYS.flatMap(({ name, choices }): [string, Json][] => {
+    const { isSet, data = "" } = slotNamed(output, name) ?? {};
+    // These go into a command, so a name must be one of the table's.
+    const isPlain =
+      typeof data === "number" || typeof data === "boolean" || choices?.some((choice) => choice.name === data);
+    return isSet && isPlain ? [[name, data]] : [];
   });
   return Object.fromEntries(entries);
 }

@@ -10,7 +10,7 @@ import { CONTAINERS, OPTION_KEYS, appliesTo, commandFor, presetOptions, refusal 
 import type { Options } from "../files/export.ts";
 import { FOLDER } from "../files/page.ts";
 import { download } from "../files/transfer.ts";
-import { outline, project, report, unsavedFiles, volumes, work } from "../state.ts";
+import { project, report, tree, unsavedFiles, volumes, work } from "../state.ts";
 import { Option } from "./option.tsx";
 import { Button, Dialog, attempt } from "./widgets.tsx";
 
@@ -46,7 +46,7 @@ async function write(path: string, options: Options, onProgress: (done: number) 
 export function ExportDialog({ onClose }: { onClose: () => void }): JSX.Element {
   if (remembered.id !== work.value?.id) remembered = { ...remembered, id: work.value?.id ?? 0, changed: {} };
   const [{ extension, changed }, setChoices] = useState(remembered);
-  const chosen = changed[extension] ?? presetOptions(outline.value, extension);
+  const chosen = changed[extension] ?? presetOptions(tree.value, extension);
   const [offered, setOffered] = useState({ extension: "", names: [] as string[] });
   const [progress, setProgress] = useState<number | undefined>(undefined);
   const [lines, setLines] = useState<Line[]>([]);

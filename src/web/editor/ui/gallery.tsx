@@ -1,10 +1,13 @@
 // What the page opens on: unsaved work, the folder's presets, and the shipped ones.
+import { signal } from "@preact/signals";
 import { Plus, Trash2 } from "lucide-preact";
 import type { JSX } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { nodeAt } from "../document/json-text.ts";
 import { stemOf, textOf } from "../document/project.ts";
 import type { Project } from "../document/project.ts";
+import { treeOf } from "../document/reader.ts";
+import { slotNamed } from "../document/tree.ts";
 import { drafts, dropDraft } from "../files/drafts.ts";
 import type { Draft } from "../files/drafts.ts";
 import { workOf } from "../files/entries.ts";
@@ -20,6 +23,21 @@ import { Thumbnail } from "./thumbnail.tsx";
 import { Button, attempt } from "./widgets.tsx";
 
 const LIST_MILLISECONDS = 1000;
+
+const search = signal("");
+const isFound = (...texts: string[]): boolean =>
+  search.value
+    .toLowerCase()
+    .split(" ")
+    .every((word) => texts.join(" ").toLowerCase().includes(word));
+
+/** By what a preset makes. */
+function groupOf(project: Project): string {
+  const dataOf = (name: string): unknown => slotNamed(treeOf(project), name)?.data;
+  if (dataOf("vector")) return "Normals and flows";
+  if (!dataOf("colors") && dataOf("content") !== "color") return "Masks and volumes";
+  return dataOf("tile") === true ? "Surfaces that tile" : "Effects";
+}
 
 /** The first sentence of its comment. */
 function summaryOf(project: Project): string {
@@ -100,28 +118,15 @@ function Files({ path }: { path: string }): JSX.Element {
       <h2>Your presets</h2>
       <p>{names?.length === 0 ? `There are none in ${path} yet.` : path}</p>
       <ul>
-        {names?.map((name) => (
-          <li key={name}>
-            <FileCard name={name} />
-          </li>
-        ))}
-        <BlankCard />
+        {names
+          ?.filter((name) => isFound(name))
+          .map((name) => (
+            <li key={name}>
+              <FileCard name={name} />
+            </li>
+          ))}
       </ul>
     </section>
-  );
-}
-
-function BlankCard(): JSX.Element {
-  return (
-    <li>
-      <button type="button" class="card" onClick={() => attempt(openBlank)}>
-        <span class="thumbnail">
-          <Plus size={32} aria-hidden="true" />
-        </span>
-        <strong>New preset</strong>
-        <small>One noise, to build on.</small>
-      </button>
-    </li>
   );
 }
 
@@ -139,23 +144,30 @@ function Shipped(): JSX.Element {
         .map((name) => shippedWork(`${name}.json`)),
     [],
   );
+  const found = all.filter(({ project }) => isFound(project.root, summaryOf(project), groupOf(project)));
   return (
     <section id="shipped">
       <h2>Start from a preset</h2>
       <p>
-        Point at one to see it move.{" "}
+        {found.length > 0 ? "Point at one to see it move." : "None has those words."}{" "}
         {FOLDER
           ? "It comes into your folder when you save it."
           : "This page is a sandbox: drop a preset on it to open that, and Save downloads a copy."}
       </p>
-      <ul>
-        {all.map((shown) => (
-          <li key={shown.project.root}>
-            <Card shown={shown} note={summaryOf(shown.project)} onOpen={() => openShipped(shown.project.root)} />
-          </li>
-        ))}
-        {!FOLDER && <BlankCard />}
-      </ul>
+      {[...new Set(found.map(({ project }) => groupOf(project)))].sort().map((group) => (
+        <section key={group} aria-label={group}>
+          <h3>{group}</h3>
+          <ul>
+            {found
+              .filter(({ project }) => groupOf(project) === group)
+              .map((shown) => (
+                <li key={shown.project.root}>
+                  <Card shown={shown} note={summaryOf(shown.project)} onOpen={() => openShipped(shown.project.root)} />
+                </li>
+              ))}
+          </ul>
+        </section>
+      ))}
     </section>
   );
 }
@@ -164,6 +176,18 @@ export function Gallery(): JSX.Element | null {
   if (work.value || isStarting.value) return null;
   return (
     <>
+      <div class="line start">
+        <Button icon={Plus} label="New preset" class="primary" onClick={() => attempt(openBlank)}>
+          New preset
+        </Button>
+        <input
+          type="search"
+          aria-label="Search"
+          placeholder="Search"
+          value={search.value}
+          onInput={({ currentTarget }) => (search.value = currentTarget.value)}
+        />
+      </div>
       <Drafts />
       {FOLDER && <Files path={FOLDER.path} />}
       <Shipped />

@@ -1,143 +1,112 @@
-// The outline of the preset's fields, and what can be done to them.
-import { ArrowDown, ArrowUp, Blend, Copy, Plus, Replace, Trash2 } from "lucide-preact";
+// The stack of layers, and what can be done to them.
+import { ArrowDown, ArrowUp, Ellipsis, Plus, SlidersHorizontal, Trash2 } from "lucide-preact";
 import type { LucideIcon } from "lucide-preact";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Json } from "../document/json-text.ts";
+import { KEYS, isAdjustment, keyNamed, startingValue } from "../document/keys.ts";
 import {
+  addAdjustment,
   addLayer,
   duplicateLayer,
   moveLayer,
+  nameLayer,
   removeLayer,
   replaceLayer,
-  swapLayers,
-  wrapLayer,
 } from "../document/layer-edits.ts";
 import type { LayerEdit } from "../document/layer-edits.ts";
 import type { Layer } from "../document/outline.ts";
-import { KINDS, optionsOf } from "../document/schema.ts";
-import type { OptionForm } from "../document/schema.ts";
-import { broken, changeLayers, layers, project, select, selected, tell, volumes } from "../state.ts";
-import { Thumbnail } from "./thumbnail.tsx";
+import { broken, canEdit, changeLayers, layers, outline, project, selected, tree, volumes } from "../state.ts";
+import { Row, isShown, renaming } from "./row.tsx";
 import { Button, Menu, titled } from "./widgets.tsx";
 import type { MenuItem } from "./widgets.tsx";
 
-const MOST_INDENTS = 6;
+const works = (made: LayerEdit): boolean => made !== undefined && canEdit(() => made.project);
+const offer = (label: string, help: string, made: LayerEdit): MenuItem[] =>
+  works(made) ? [{ label, help, choose: () => changeLayers(made) }] : [];
 
-const choicesOf = (kind: string): OptionForm[] => optionsOf(KINDS.find(({ name }) => name === kind)?.forms ?? []);
-const depthOf = (layer: Layer): number => (layer.parent ? depthOf(layer.parent) + 1 : 0);
-
-function apply(edit: LayerEdit): void {
-  if (edit) changeLayers(edit);
-  else tell("That cannot be done to this layer. The text can do anything.");
+/** Every field that can be made from nothing. A new noise gets a seed, or it could be the very pattern under it. */
+function fieldItems(layer: Layer, make: typeof addLayer): MenuItem[] {
+  const item = (label: string, help: string, field: Record<string, Json>): MenuItem[] =>
+    offer(label, help, make(project.value, layer, field));
+  const ofKind = (kind: string, more: Record<string, Json>): MenuItem[] =>
+    (keyNamed(kind).choices ?? []).flatMap(({ name, help }) =>
+      item(`${titled(name)} ${kind}`, help, { [kind]: name, ...more }),
+    );
+  const files = new Set([...volumes.value.values()].map(({ path }) => path));
+  return [
+    ...ofKind("noise", { seed: layers.value.filter(({ field }) => field).length }),
+    ...ofKind("shape", {}),
+    ...item("Formula", keyNamed("formula").help, { formula: startingValue(keyNamed("formula")) }),
+    ...(tree.value?.fields ?? []).flatMap(({ key }) =>
+      item(key.name, "a named field of this preset", { use: key.name }),
+    ),
+    ...[...files].flatMap((path) => item(path, "a file that this preset reads", { file: path, scale: "fit" })),
+  ];
 }
 
-/** Every field that can be made from nothing. */
-function fieldItems(layer: Layer, edit: typeof addLayer): MenuItem[] {
-  const item = (label: string, help: string, field: Record<string, Json>): MenuItem => ({
-    label,
-    help,
-    choose: () => apply(edit(project.value, layer, field)),
-  });
-  const ofKind = (kind: string): MenuItem[] =>
-    choicesOf(kind).map(({ value, help }) => item(`${titled(value as string)} ${kind}`, help, { [kind]: value }));
-  const named = [...layer.value.scope.fields.values()].map(({ place }) => String(place.path.at(-1)));
+function adjustmentItems(layer: Layer): MenuItem[] {
+  const item = (label: string, help: string, step: Record<string, Json>): MenuItem[] =>
+    offer(label, help, addAdjustment(project.value, layer, step));
   return [
-    ...ofKind("noise"),
-    ...ofKind("shape"),
-    ...named.map((name) => item(name, "a named field of this preset", { use: name })),
-    ...[...volumes.value.keys()].map((name) => item(name, "a volume that you opened", { file: name, scale: "fit" })),
+    ...KEYS.filter(isAdjustment).flatMap((key) => item(key.label, key.help, { [key.name]: startingValue(key) })),
+    ...item("Formula", "Arithmetic on v, the picture so far.", { formula: "v * v" }),
+  ];
+}
+
+function moreItems(layer: Layer): MenuItem[] {
+  return [
+    ...(layer.kind === "named"
+      ? []
+      : [{ label: "Rename", help: "F2, or a double click.", choose: () => (renaming.value = layer.id) }]),
+    ...offer("Duplicate", "Lays a copy over it.", duplicateLayer(project.value, layer)),
+    ...offer("Make a named field", "Other layers and formulas can then use it.", nameLayer(project.value, layer)),
+    ...fieldItems(layer, replaceLayer).map((item) => ({
+      ...item,
+      label: `Replace with ${item.label.toLowerCase()}`,
+      help: undefined,
+    })),
   ];
 }
 
 function Tools({ layer }: { layer: Layer }): JSX.Element {
-  const tool = (icon: LucideIcon, label: string, edit: () => LayerEdit, isPossible: boolean): JSX.Element => (
-    <Button icon={icon} label={label} disabled={!isPossible} onClick={() => apply(edit())} />
+  const tool = (icon: LucideIcon, label: string, made: LayerEdit): JSX.Element => (
+    <Button icon={icon} label={label} disabled={!made} onClick={() => changeLayers(made)} />
   );
-  const siblings = layer.parent?.children ?? [layer];
-  const isField = layer.kind !== "channels" && layer.kind !== "empty";
-  const blends = (): MenuItem[] =>
-    choicesOf("blend").map(({ value, help }) => ({
-      label: titled(value as string),
-      help,
-      choose: () => apply(wrapLayer(project.value, layer, value as string)),
-    }));
   return (
     <div class="tools" role="toolbar" aria-label="Layer">
-      <Menu icon={Plus} label="Add a layer over this one" items={() => fieldItems(layer, addLayer)} />
-      {tool(Copy, "Duplicate", () => duplicateLayer(project.value, layer), isField)}
-      <Menu icon={Blend} label="Wrap in a blend" disabled={!isField} items={blends} />
-      <Menu icon={Replace} label="Replace" items={() => fieldItems(layer, replaceLayer)} />
-      {tool(ArrowUp, "Move up", () => moveLayer(project.value, layer, -1), layer !== siblings[0])}
-      {tool(ArrowDown, "Move down", () => moveLayer(project.value, layer, 1), layer !== siblings.at(-1))}
-      {tool(
-        Trash2,
-        "Remove",
-        () => removeLayer(project.value, layer),
-        layer.parent !== undefined && layer.role !== "named",
-      )}
+      <Menu icon={Plus} label="Add a layer" items={() => fieldItems(layer, addLayer)} />
+      <Menu icon={SlidersHorizontal} label="Add an adjustment" items={() => adjustmentItems(layer)} />
+      {tool(ArrowUp, "Move up", moveLayer(project.value, layer, -1))}
+      {tool(ArrowDown, "Move down", moveLayer(project.value, layer, 1))}
+      {tool(Trash2, "Remove", removeLayer(project.value, layer))}
+      <Menu icon={Ellipsis} label="More for the layer" items={() => moreItems(layer)} />
     </div>
-  );
-}
-
-function press(event: KeyboardEvent, layer: Layer): void {
-  const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
-  if (event.key === "Delete" || event.key === "Backspace") apply(removeLayer(project.value, layer));
-  else if (step === undefined) return;
-  else if (event.altKey) apply(moveLayer(project.value, layer, step));
-  else select((layers.value[layers.value.indexOf(layer) + step] ?? layer).id);
-  event.preventDefault();
-}
-
-let dragged: Layer | undefined;
-
-function Row({ layer }: { layer: Layer }): JSX.Element {
-  const isSelected = layer === selected.value;
-
-  return (
-    <li
-      role="treeitem"
-      aria-level={depthOf(layer) + 1}
-      aria-selected={isSelected}
-      tabIndex={isSelected ? 0 : -1}
-      data-layer={layer.id}
-      style={{ "--depth": Math.min(depthOf(layer), MOST_INDENTS) }}
-      draggable={layer.parent !== undefined}
-      onClick={() => select(layer.id)}
-      onKeyDown={(event) => press(event, layer)}
-      onDragStart={() => (dragged = layer)}
-      onDragEnd={() => (dragged = undefined)}
-      onDragOver={(event) => dragged && dragged !== layer && event.preventDefault()}
-      onDrop={() => dragged && apply(swapLayers(project.value, dragged, layer))}
-    >
-      <Thumbnail project={project.value} field={layer.id} side={64} />
-      <span>
-        <strong>{layer.title}</strong>
-        <small>
-          {layer.role === "named" ? `“${layer.parent?.title}”` : layer.role} ·{" "}
-          {layer.includes.length > 0 ? "preset" : layer.kind}
-        </small>
-      </span>
-    </li>
   );
 }
 
 export function Layers(): JSX.Element | null {
   const list = useRef<HTMLUListElement>(null);
-  const hadFocus = list.current?.contains(document.activeElement);
+  const hadFocus = document.activeElement?.role === "treeitem";
   useLayoutEffect(() => {
-    const row = list.current?.querySelector<HTMLElement>("[aria-selected=true]");
-    if (hadFocus) row?.focus();
+    if (hadFocus && renaming.peek() === undefined)
+      list.current?.querySelector<HTMLElement>("[aria-selected=true]")?.focus();
   });
   if (!selected.value) return null;
+  const rows = layers.value.filter(isShown);
   return (
     <div inert={broken.value}>
       <h3>Layers</h3>
       <Tools layer={selected.value} />
       <ul role="tree" aria-label="Layers" ref={list}>
-        {layers.value.map((layer) => (
-          <Row key={layer.id} layer={layer} />
-        ))}
+        {rows.map((layer) => [
+          layer === outline.value[1] && (
+            <li key="named" role="presentation">
+              <h3>Named fields</h3>
+            </li>
+          ),
+          <Row key={`row ${layer.id}`} layer={layer} rows={rows} />,
+        ])}
       </ul>
     </div>
   );

@@ -2,10 +2,8 @@
 import type { JSX } from "preact";
 import { Choice, Toggle } from "../controls/inputs.tsx";
 import type { Json } from "../document/json-text.ts";
-import { formOf, optionsOf } from "../document/schema.ts";
-import type { Key, OptionForm } from "../document/schema.ts";
+import type { Key } from "../document/keys.ts";
 import { report } from "../state.ts";
-import { titled } from "./widgets.tsx";
 
 interface Props {
   row: Key;
@@ -18,8 +16,6 @@ interface Props {
 
 const AUTOMATIC = "automatic";
 
-const option = (value: Json): OptionForm => ({ type: "option", value, help: "" });
-
 /** Three defaults follow from the volume or the container. */
 function fallbackOf(row: Key, extension: string): Json | undefined {
   const { info } = report.value;
@@ -29,11 +25,10 @@ function fallbackOf(row: Key, extension: string): Json | undefined {
 }
 
 function Input({ row, extension, value, set, label }: Props & { label: string }): JSX.Element {
-  const [forms, fallback] = [row.forms, fallbackOf(row, extension)];
+  const fallback = fallbackOf(row, extension);
   const choose = (next: Json): void => set(next === (fallback ?? AUTOMATIC) ? undefined : next);
-  const isSwitch = formOf(forms, "boolean") !== undefined;
-  if (isSwitch && fallback !== undefined) return <Toggle label={label} value={value ?? fallback} set={choose} />;
-  if (formOf(forms, "number"))
+  if (row.type === "BOOLEAN") return <Toggle label={label} value={value ?? fallback} set={choose} />;
+  if (!row.choices)
     return (
       <input
         type="number"
@@ -43,13 +38,12 @@ function Input({ row, extension, value, set, label }: Props & { label: string })
         onInput={({ currentTarget }) => set(currentTarget.valueAsNumber || undefined)}
       />
     );
-  const options = isSwitch ? [option(true), option(false)] : optionsOf(forms);
-  if (fallback === undefined) options.unshift(option(AUTOMATIC));
+  const options = fallback === undefined ? [{ name: AUTOMATIC, help: "" }, ...row.choices] : row.choices;
   return <Choice label={label} options={options} value={value ?? fallback ?? AUTOMATIC} set={choose} />;
 }
 
 export function Option(props: Props): JSX.Element {
-  const label = titled(props.row.name).replace("Srgb", "sRGB");
+  const label = props.row.label;
   return (
     <div class="control">
       <label class="line">

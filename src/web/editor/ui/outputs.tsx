@@ -6,7 +6,7 @@ import { Text, Toggle, textFor } from "../controls/inputs.tsx";
 import type { Json } from "../document/json-text.ts";
 import { addOutput, outputsOf, removeOutput, setOutputKey } from "../document/outputs.ts";
 import type { Output } from "../document/outputs.ts";
-import { OUTPUT, keysOf, plain } from "../document/schema.ts";
+import { KEYS as ALL_KEYS, plain } from "../document/keys.ts";
 import { Baker } from "../engine/baker.ts";
 import { bakesOnSave, baking, cancelBake } from "../files/baking.ts";
 import { CONTAINERS, appliesTo } from "../files/export.ts";
@@ -17,7 +17,7 @@ import { Option } from "./option.tsx";
 import { Button, Dialog, Menu, attempt } from "./widgets.tsx";
 import type { MenuItem } from "./widgets.tsx";
 
-const KEYS = keysOf(OUTPUT, () => undefined).filter(({ owner, name }) => owner === "output" && name !== "path");
+const KEYS = ALL_KEYS.filter(({ group, name }) => group === "output" && name !== "path");
 
 export function BakeButton(): JSX.Element {
   if (!baking.value)

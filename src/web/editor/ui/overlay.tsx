@@ -4,7 +4,7 @@ import type { JSX } from "preact";
 import { describeSize, describeTiling } from "#page/voxels.js";
 import { describeMessage, isError, voxelsOf } from "../engine/jobs.ts";
 import type { Message } from "../engine/jobs.ts";
-import { project, report, reveal, selected, solo } from "../state.ts";
+import { project, report, reveal, selected, solo, work } from "../state.ts";
 import { MissingFiles } from "./missing.tsx";
 import { Seeds } from "./seeds.tsx";
 import { finished, progress, view } from "./stage.ts";
@@ -64,9 +64,9 @@ export function Overlay(): JSX.Element {
   const layer = selected.value;
   return (
     <>
-      {view.value === "seeds" && <Seeds />}
+      {view.value === "seeds" && <Seeds key={work.value?.id} />}
       <Progress />
-      {layer?.parent && (
+      {layer?.id && (
         <Button
           icon={Eye}
           id="solo"

@@ -3,8 +3,8 @@ import { ChevronLeft, ChevronRight } from "lucide-preact";
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { setSlot } from "../document/edits.ts";
-import { slotNamed } from "../document/outline.ts";
-import type { Slot } from "../document/outline.ts";
+import { slotNamed } from "../document/tree.ts";
+import type { Slot } from "../document/tree.ts";
 import { broken, change, project, selected, shownField } from "../state.ts";
 import { Thumbnail } from "./thumbnail.tsx";
 import { Button } from "./widgets.tsx";
@@ -28,7 +28,7 @@ function Seed({ slot, seed }: { slot: Slot; seed: number }): JSX.Element {
 
 export function Seeds(): JSX.Element {
   const [first, setFirst] = useState(0);
-  const slot = selected.value && slotNamed(selected.value, "seed");
+  const slot = slotNamed(selected.value?.field, "seed");
   if (!slot) return <p id="seeds">This layer has no seed.</p>;
   return (
     <div id="seeds" inert={broken.value}>

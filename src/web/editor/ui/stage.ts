@@ -1,19 +1,26 @@
 // The large picture: the preview page's views, fed by the engine as the text changes.
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { startViews } from "#page/clock.js";
+import type { Settings } from "#page/controls.js";
 import { find } from "#page/dom.js";
 import { showHistogram } from "#page/histogram.js";
 import { Picture } from "#page/picture.js";
 import { makeVolume } from "#page/voxels.js";
 import type { Volume, VolumeData } from "#page/voxels.js";
-import { allSlots, outlineOf, slotNamed } from "../document/outline.ts";
-import type { Layer, Slot } from "../document/outline.ts";
+import { colorOf } from "../controls/inputs.tsx";
+import { setSlot } from "../document/edits.ts";
+import { treeOf } from "../document/reader.ts";
+import { allSlots, slotNamed } from "../document/tree.ts";
+import type { Slot } from "../document/tree.ts";
 import type { Baked, Subject } from "../engine/jobs.ts";
 import { Live } from "../engine/live.ts";
-import { outline, project, report, shownField, tellError, volumes, work } from "../state.ts";
+import { edit, project, report, select, showControl, shownField, tellError, tree, volumes, work } from "../state.ts";
 
 /** The views that show one slice at a time. */
 const FLAT_VIEWS = ["shield", "slice", "sphere", "lit"];
+
+const TINT_STOPS = 11;
+const BACKDROP = [8, 9, 12];
 
 export const view = signal("");
 /** The share that is done of the picture's bake, or undefined if the picture is up to date. */
@@ -22,24 +29,34 @@ export const progress = signal<number | undefined>(undefined);
 export const finished = signal<VolumeData | undefined>(undefined);
 
 /** The fourth channel is opacity if the preset makes a picture, by `colors` or by its outputs. Else it is likely data. */
-function hasOpacity(root: Layer | undefined): boolean {
-  const isForPictures = ({ key, value, data }: Slot): boolean =>
-    value !== undefined &&
+function hasOpacity(root: Slot | undefined): boolean {
+  const isForPictures = ({ key, isSet, data }: Slot): boolean =>
+    isSet &&
     (key.name === "colors" ||
       (key.name === "as" && data === "2d") ||
       ((key.name === "srgb" || key.name === "premultiply") && data === true));
-  return allSlots(root?.slots ?? []).some(isForPictures);
+  return root !== undefined && allSlots(root).some(isForPictures);
 }
 
 export function volumeOf({ data, raw, bytes }: Baked, subject: Subject): Volume {
-  const opacity = data.channels.length === 4 && (data.content === "color" || hasOpacity(outlineOf(subject.project)));
-  return makeVolume({ ...data, opacity }, raw, bytes);
+  const opacity =
+    data.channels.length === 4 && !data.vector && (data.content === "color" || hasOpacity(treeOf(subject.project)));
+  return makeVolume({ ...data, opacity, isMask: subject.field !== "" }, raw, bytes);
 }
 
-function openingView(): string {
-  const slot = (name: string): unknown => outline.value && slotNamed(outline.value, name)?.data;
-  if (slot("vector") === "normal") return "lit";
-  return hasOpacity(outline.value) || project.value.root.includes("shield") ? "shield" : "slice";
+/** Gives the preset the colours in which the Shield view shows a grey. See glowOf() in common.glsl. */
+function keepTint({ tint, contrast }: Settings): void {
+  const stops = Array.from({ length: TINT_STOPS }, (_, index) => {
+    const at = index / (TINT_STOPS - 1);
+    const energy = Math.min(Math.max(0.5 + (at - 0.5) * contrast, 0), 1);
+    const glow = (part: number, channel: number): number =>
+      Math.min(BACKDROP[channel] + 255 * (part * (0.08 + 1.3 * energy ** 2) + 0.7 * energy ** 6), 255);
+    return [at, colorOf([...tint.map(glow), 255])];
+  });
+  const slot = slotNamed(tree.value, "colors");
+  if (!slot || !edit((now) => setSlot(now, slot, stops), slot)) return;
+  select("");
+  showControl(slot.id);
 }
 
 export function startStage(): void {
@@ -53,6 +70,8 @@ export function startStage(): void {
   picture.canvas.setAttribute("aria-label", "The baked volume");
   new ResizeObserver(controls.changed).observe(figure);
 
+  find(document, "#keep-tint", HTMLElement).addEventListener("click", () => keepTint(controls.settings()));
+
   function show(baked: Baked, isFinal: boolean, subject: Subject): void {
     const volume = volumeOf(baked, subject);
     const isOtherKind = volume.channels.length !== picture.volume?.channels.length;
@@ -61,7 +80,7 @@ export function startStage(): void {
     figure.dataset.picture = isFinal ? "final" : "draft";
     // The loop waits on a draft's one slice.
     controls.held = baked.isSlice;
-    if (isFinal || isOtherKind) controls.fit([isFinal ? volume : { ...volume, size: volume.fullSize }]);
+    if (isFinal || isOtherKind) controls.fit([isFinal ? volume : { ...volume, size: volume.fullSize }], isFinal);
     if (isFinal) showHistogram(histogram, volume);
     if (isFinal) finished.value = baked.data;
     histogram.hidden &&= !isFinal;
@@ -87,7 +106,7 @@ export function startStage(): void {
     picture.show(null);
     controls.reset();
     controls.held = histogram.hidden = true;
-    controls.show(openingView());
+    controls.show(slotNamed(tree.value, "colors")?.isSet ? "shield" : "slice");
     finished.value = undefined;
   }
 

@@ -50,7 +50,7 @@ export function TextPanel(): JSX.Element | null {
   const changed = changedFiles(work.value);
   const { root, files } = project.value;
   const shown = revealed.value && files.has(revealed.value.file) ? revealed.value.file : root;
-  const included = layers.value.flatMap(({ includes }) => includes);
+  const included = layers.value.flatMap(({ field }) => field?.includes ?? []);
   const names = [...new Set([root, ...included, ...report.value.presets, ...changed, shown])].filter((name) =>
     files.has(name),
   );

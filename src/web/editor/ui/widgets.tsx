@@ -59,11 +59,17 @@ function place(menu: HTMLElement): void {
 function moveFocus(event: JSX.TargetedKeyboardEvent<HTMLElement>): void {
   const items = [...event.currentTarget.querySelectorAll("button")];
   const at = items.findIndex((item) => item === document.activeElement);
-  const next = { ArrowDown: at + 1, ArrowUp: at - 1, Home: 0, End: -1 }[event.key];
+  const startsWithKey = (_: unknown, step: number): boolean =>
+    items[(at + 1 + step) % items.length].ariaLabel?.[0].toLowerCase() === event.key;
+  const typed = items.some(startsWithKey) ? at + 1 + items.findIndex(startsWithKey) : undefined;
+  const next = { ArrowDown: at + 1, ArrowUp: at - 1, Home: 0, End: -1 }[event.key] ?? typed;
   if (next === undefined) return;
   event.preventDefault();
   items.at(next % items.length)?.focus();
 }
+
+const orNothing = (items: MenuItem[]): MenuItem[] =>
+  items.length > 0 ? items : [{ label: "Nothing can be done here", choose: () => undefined }];
 
 /** `items` is asked only while the menu is open. */
 export function Menu({ items, ...button }: ButtonProps & { items: () => MenuItem[] }): JSX.Element {
@@ -91,7 +97,7 @@ export function Menu({ items, ...button }: ButtonProps & { items: () => MenuItem
         onKeyDown={moveFocus}
       >
         {isOpen &&
-          items().map((item) => (
+          orNothing(items()).map((item) => (
             <button type="button" role="menuitem" aria-label={item.label} onClick={() => pick(item)}>
               {item.label}
               {item.help && <small>{item.help.replaceAll("`", "")}</small>}
