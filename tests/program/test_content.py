@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from support import PRESETS, baker, blocks, foreign, light, read_raw, run, write_json, write_raw
+from support import SANITIZED, PRESETS, baker, blocks, foreign, light, read_raw, run, write_json, write_raw
 from support.containers import read_asset, read_ktx2, read_levels, read_pictures, read_png
 from support.preview import page_data, page_voxels
 
@@ -72,6 +72,7 @@ def test_the_description_and_the_values_travel(tmp_path, content, extension, bit
     assert np.abs(shown - expected[..., : shown.shape[3]]).max() < step
 
 
+@pytest.mark.skipif(SANITIZED, reason="a library with a sanitizer cannot be loaded into Python")
 def test_the_library_says_the_content_and_keeps_a_colour_as_typed():
     for number, preset in enumerate(CONTENTS.values()):
         with baker.preset(preset) as handle:

@@ -43,8 +43,21 @@ def test_gif_of_the_shield(tmp_path):
 def test_gif_keeps_256_colours_exactly(tmp_path):
     random = np.random.default_rng(1)
     voxels = random.integers(0, 256, (256, 4), np.uint8)[random.integers(0, 256, (4, 30, 30))]
-    run("preview", write_raw(tmp_path / "a.raw", voxels), "-o", tmp_path / "a.gif")
+    voxels[..., 3] = 255
+    run("convert", write_raw(tmp_path / "a.raw", voxels), "--content", "color", "-o", tmp_path / "a.ktx2")
+    run("preview", tmp_path / "a.ktx2", "-o", tmp_path / "a.gif")
     assert np.array_equal(frames(tmp_path / "a.gif"), voxels[..., :3])
+
+
+def test_gif_of_several_masks_shows_the_first(tmp_path):
+    preset = {"size": 8, "channels": [{"noise": "value", "seed": seed} for seed in range(4)]}
+    assert np.array_equal(frames(preview(tmp_path, preset, "a.gif")), grey(bake(tmp_path, preset, format="rgba8")[..., 0]))
+
+
+def test_gif_of_a_normal_map_is_lit_from_the_top_left(tmp_path):
+    preset = {"size": [32, 32, 1], "shape": "sphere", "tile": False, "vector": "normal", "strength": 0.5}
+    lit = frames(preview(tmp_path, preset, "a.gif"))[0, ..., 0].astype(int)
+    assert lit[10, 10] > lit[10, 21] + 20 and lit[10, 21] > lit[21, 21] + 20
 
 
 def test_gif_of_a_ramp_lies_over_black(tmp_path):
@@ -61,7 +74,7 @@ def test_alpha_is_opacity_if_an_output_is_a_picture(tmp_path, options):
 
 
 def test_gif_palette_beats_pillows_median_cut(tmp_path):
-    preset = {"size": 32, "channels": [{"noise": "perlin", "seed": seed} for seed in range(3)]}
+    preset = {"size": 32, "content": "color", "channels": [{"noise": "perlin", "seed": seed} for seed in range(3)]}
     voxels = bake(tmp_path, preset, format="rgba8")[..., :3].reshape(-1, 32, 3)
     theirs = np.asarray(Image.fromarray(voxels).quantize(256).convert("RGB"))
     ours = frames(preview(tmp_path, preset, "a.gif")).reshape(voxels.shape)

@@ -231,6 +231,7 @@ class Generator(random.Random):
         if form == "channels":
             preset = {"channels": [self.field(1) for _ in range(self.randint(1, 4))]}
             preset |= self.some(0.5, seed=self.new_seed)
+            preset |= self.some(len(preset["channels"]) > 2, content=self.pick("volume.content"))
         else:
             preset = self.field_object(0)
             preset |= self.some(form == "colors", colors=self.colors)
