@@ -25,6 +25,10 @@ MOVING: Preset = {"size": [128, 128, 32]}
 HEIGHTS: Preset = {**PERLIN, "octaves": 3}
 UPRIGHT: Preset = {**PERLIN, "noise": "simplex", "frequency": 20, "scale": [1, 10, 1], "axes": "xy", "tile": True}
 STREAKS: Preset = {"tile": "z", "fields": {"streaks": UPRIGHT}, "use": "streaks"}
+BARS: Preset = {**PERLIN, "frequency": 12, "scale": [1, 6, 1]}
+BOX: Preset = {"shape": "box", "axes": "xy", "radius": 0.25, "levels": [0, 0.05], "tile": False}
+BLOTS: Preset = {"fields": {"clouds": PERLIN}, "formula": "step(0.55, clouds)"}
+TINTED: Preset = {**PERLIN, "tile": False, "colors": [[0, "#200000"], [1, "#c05010"]]}
 WISPS: Preset = {"fields": {"wisps": {**PERLIN, "octaves": 4}}}
 
 FIELDS: dict[str, dict[str, Preset]] = {
@@ -61,6 +65,33 @@ FIELDS: dict[str, dict[str, Preset]] = {
         "polar": {**STREAKS, "polar": True},
         **vary("scroll", [[1, 0], [0, 1]], {**STREAKS, "polar": True, **MOVING}),
     },
+    "formula": {
+        text: {"formula": text, "tile": False, **MOVING}
+        for text in ["x", "x * y", "length(x - 0.5, y - 0.5)", "fract(4 * y - t)", "step(t, x)"]
+    },
+    "at": {
+        "the field": BARS,
+        **vary("at", [["x + y", "y"], ["abs(x - 0.5)", "y"], ["x + 0.1 * sin(2 * pi * y)", "y"]], BARS),
+    },
+    "zoom": {**vary("zoom", [1, 2, [3, 1]], BOX), 'zoom "0.2 + 2 * t"': {**BOX, **MOVING, "zoom": "0.2 + 2 * t"}},
+    "rotate": {**vary("rotate", [0, 20, 45], BOX), 'rotate "90 * t"': {**BOX, **MOVING, "rotate": "90 * t"}},
+    "equirect": vary("equirect", [False, True], {**WORLEY, "tile": "x"}),
+    "scatter": {
+        label: {**BOX, "tile": True, "scatter": {"count": 5, **keys}}
+        for label, keys in {
+            "count 5": {},
+            "size [0.5, 3]": {"size": [0.5, 3]},
+            "rotate [0, 90]": {"size": 2, "rotate": [0, 90]},
+            "value [0.2, 1]": {"size": 2, "value": [0.2, 1]},
+        }.items()
+    },
+    "distance": {"the field": BLOTS, **vary("distance", [0.03, 0.1], BLOTS)},
+    "blur": vary("blur", [0, 0.01, 0.04, [0.06, 0]], BLOTS),
+    "alpha": {
+        "colors": TINTED,
+        'alpha "y"': {**TINTED, "alpha": "y"},
+        'intensity "4 * x"': {**TINTED, "intensity": "4 * x"},
+    },
     "levels": {
         "the sphere": SPHERE,
         "levels [0.2, 0.4]": {**SPHERE, "levels": [0.2, 0.4]},
@@ -95,6 +126,7 @@ FIELDS: dict[str, dict[str, Preset]] = {
         "the heights": HEIGHTS,
         **vary("strength", [0.05, 0.2], {**HEIGHTS, "vector": "normal"}),
         'and green "down"': {**HEIGHTS, "vector": "normal", "strength": 0.2, "green": "down"},
+        'vector "flow"': {**PERLIN, "vector": "flow"},
     },
     "fields": {
         "use": {**WISPS, "use": "wisps"},

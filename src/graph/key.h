@@ -100,13 +100,13 @@ typedef struct {
     int least_items, most_items;
     bool takes_one;    /* a field may stand in place of the list, or a number in place of an object with only that */
     bool is_unclamped; /* its numbers and formulas may lie outside 0 to 1 */
-    unsigned inner;    /* the sort of the objects in its value */
     bool required;
+    bool is_kind;      /* it says what a field is */
+    unsigned inner;    /* the sort of the objects in its value */
     const char *needs; /* what must stand beside it, such as "vector=normal"; a "|" parts alternatives */
 
-    /* The key that says what a field is. Where its choices differ in the other keys that they take, `variants` gives
-     * their owners, and in its last row that of all others. */
-    bool is_kind;
+    /* Where a kind's choices differ in the other keys that they take: their owners, and in the last row that of all
+     * others. */
     const nb_choice *variants;
     uint32_t seed;   /* if not 0, three copies of the field stand under this seed and the next two */
     unsigned option; /* an output's nb_option */

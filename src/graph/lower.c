@@ -2,6 +2,7 @@
 
 #include "runtime/lattice.h"
 
+#include <assert.h>
 #include <string.h>
 
 /* Only named fields and steps can come to so many, by being used under ever more seeds and moves. The depth is that of
@@ -41,6 +42,7 @@ static void *allocate(nb_graph *graph, size_t bytes) {
 
 static uint32_t hash_of(uint32_t hash, const void *bytes, size_t size) {
     for (size_t i = 0; i < size; i++)
+        /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): it cannot follow the bytes of a pointer */
         hash = (hash ^ ((const uint8_t *)bytes)[i]) * 16777619u;
     return hash;
 }
@@ -97,6 +99,7 @@ nb_op *nb_add_op(const nb_site *site, const nb_op_type *type, const void *settin
     memcpy(key.inputs, inputs, sizeof key.inputs);
     bool samples = type->footprint == NB_NEIGHBOURS || type->footprint == NB_MOVES_SPACE;
     const nb_op *read = samples ? inputs[0] : &key;
+    assert(read);
     for (int axis = 0; axis < 3; axis++)
         key.tile[axis] =
             site->domain.tile[axis] && read->size.side[axis] == nb_volume_sides(graph)[axis] && read->origin[axis] == 0;
@@ -153,6 +156,7 @@ nb_op *nb_lower_site(const nb_site *site) {
     if (instance->op)
         return instance->op;
     instance->op = &self->nothing;
+    assert(instance->site.field);
     if (nb_is_field(instance) && ++self->field_count > MOST_FIELDS)
         return nb_lower_fail(
             site, NB_INVALID,

@@ -3,6 +3,8 @@
 #include "ops/operations.h"
 #include "runtime/lattice.h"
 
+#include <assert.h>
+
 typedef struct {
     nb_function function;
     float constants[3];
@@ -130,6 +132,7 @@ bool nb_is_linear_in_z(const nb_op *op, double *slope, double *start) {
         *start += is_sum ? *slope * (own->function == NB_ADD ? number : -number) : 0;
         *slope *= is_sum ? 1 : own->function == NB_MULTIPLY ? number : number != 0 ? 1 / number : 0;
         op = op->inputs[!op->inputs[0]];
+        assert(op);
     }
     *start += *slope * op->origin[2] / op->size.side[2];
     return op->type == &coordinate && *(const int *)op->settings == 2;

@@ -7,14 +7,13 @@
 #include "runtime/noisebake.h"
 #include "volume/resample.h"
 
-/* Those that a preset has keys for. A field has one source, and then the adjustments that it asks for, in this order.
- */
+/* Those that a preset has keys for. A field has one source, and then its adjustments, in this order. */
+/* clang-format off */
 #define NB_SOURCES(X) X(noise) X(blend) X(shape) X(file) X(formula) X(use) X(channels)
-#define NB_ADJUSTMENTS(X)                                                                                           \
-    X(move)                                                                                                         \
-    X(warp)                                                                                                         \
-    X(polar) X(at) X(zoom) X(rotate) X(equirect) X(scatter) X(distance) X(blur) X(renormalize) X(clamp) X(equalize) \
-        X(invert) X(levels) X(power) X(curve) X(wave) X(range)
+#define NB_ADJUSTMENTS(X) \
+    X(move) X(warp) X(polar) X(at) X(zoom) X(rotate) X(equirect) X(scatter) X(distance) X(blur) \
+    X(renormalize) X(clamp) X(equalize) X(invert) X(levels) X(power) X(curve) X(wave) X(range)
+/* clang-format on */
 /* One of these may turn the preset's field into channels. */
 #define NB_PACKERS(X) X(colors) X(vector)
 

@@ -5,6 +5,7 @@
 #include "preset/formula.h"
 #include "preset/hints.h"
 
+#include <assert.h>
 #include <string.h>
 
 typedef struct {
@@ -81,6 +82,7 @@ static bool read_file(nb_loader *loader, const nb_object *object, nb_file_def *f
 }
 
 static const char *describe_cycle(nb_loader *loader, const nb_named_field *named, const nb_named_field *start) {
+    assert(named);
     const char *before = named == start ? "" : describe_cycle(loader, named->user, start);
     return nb_loader_format(loader, "%s%s -> ", before,
                             nb_excerpt_of(named->entry->string, strlen(named->entry->string)).text);

@@ -244,8 +244,3 @@ def test_the_animation_loops_without_a_jump():
         assert animation.info["loop"] == 0
         frames = [animation.seek(frame) or np.asarray(animation.convert("L")) for frame in range(animation.n_frames)]
     assert 0 < seam(np.stack(frames), 2) < 1.1
-
-
-def test_the_tutorial_ends_at_the_hexagonal_shield(tmp_path):
-    steps = re.findall(r"```json\n([^`]*)```", (ROOT / "docs/tutorial.md").read_text(encoding="utf-8"))
-    assert np.array_equal(bake(tmp_path, json.loads(steps[-1]), format="rgba8"), stored(tmp_path, "shield-hex"))

@@ -51,7 +51,9 @@ def test_gif_keeps_256_colours_exactly(tmp_path):
 
 def test_gif_of_several_masks_shows_the_first(tmp_path):
     preset = {"size": 8, "channels": [{"noise": "value", "seed": seed} for seed in range(4)]}
-    assert np.array_equal(frames(preview(tmp_path, preset, "a.gif")), grey(bake(tmp_path, preset, format="rgba8")[..., 0]))
+    assert np.array_equal(
+        frames(preview(tmp_path, preset, "a.gif")), grey(bake(tmp_path, preset, format="rgba8")[..., 0])
+    )
 
 
 def test_gif_of_a_normal_map_is_lit_from_the_top_left(tmp_path):

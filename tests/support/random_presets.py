@@ -231,12 +231,12 @@ class Generator(random.Random):
         if form == "channels":
             preset = {"channels": [self.field(1) for _ in range(self.randint(1, 4))]}
             preset |= self.some(0.5, seed=self.new_seed)
-            preset |= self.some(len(preset["channels"]) > 2, content=self.pick("volume.content"))
+            preset |= self.some(len(preset["channels"]) > 1, content=self.pick("volume.content"))
         else:
             preset = self.field_object(0)
             preset |= self.some(form == "colors", colors=self.colors)
             preset |= self.some(form == "vector", vector=self.pick("volume.vector"))
-            preset |= self.some(preset.get("vector", "flow") != "flow", content=self.pick("volume.content"))
+            preset |= self.some(form != "field" and preset.get("vector") != "flow", content=self.pick("volume.content"))
             preset |= self.some(0.4 * (form != "field"), alpha=lambda: self.field(2))
             preset |= self.some(0.3 * (form == "colors"), intensity=self.text)
             normal = 0.8 * (preset.get("vector") == "normal")

@@ -51,10 +51,10 @@ export function print(value: Json): string {
 }
 
 /** An object from members that are text already: on one line if they fit, else one on each. */
-export function printObject(members: [string, string][]): string {
+export function printObject(members: [string, string][], width = LINE_WIDTH): string {
   const lines = members.map(([key, source]) => `${JSON.stringify(key)}: ${source}`);
   const line = `{ ${lines.join(", ")} }`;
-  if (line.length <= LINE_WIDTH && !line.includes("\n")) return line;
+  if (line.length <= width && !line.includes("\n")) return line;
   return `{\n${lines.map((text) => `  ${indented(text, "  ")}`).join(",\n")}\n}`;
 }
 
@@ -89,7 +89,7 @@ export function sourceOf(text: string, node: Node): string {
   return text.slice(node.offset, endOf(node)).replaceAll(`\n${indentAt(text, node.offset)}`, "\n");
 }
 
-/** Adds a member or an item at `index`: on a line of its own if its neighbour has one, else beside it. */
+/** Adds a member or an item at `index`: on a line of its own if its neighbour has one, else beside it if there is room. */
 function insertChild(text: string, parent: Node, index: number, source: string): string {
   const children = parent.children ?? [];
   if (children.length === 0) {
@@ -97,9 +97,11 @@ function insertChild(text: string, parent: Node, index: number, source: string):
     return splice(text, parent.offset + 1, parent.offset + 1, indented(padded, indentAt(text, parent.offset)));
   }
   const neighbour = children[Math.min(index, children.length - 1)];
-  const indent = indentAt(text, neighbour.offset);
-  const ownLine = startsLine(text, neighbour.offset);
-  const gap = ownLine ? `\n${indent}` : " ";
+  const ownLine = startsLine(text, neighbour.offset) && startsLine(text, children[0].offset);
+  const isFull = endOf(neighbour) - lineStart(text, endOf(neighbour)) + source.length > LINE_WIDTH;
+  const wraps = !ownLine && isFull && index >= children.length;
+  const indent = wraps ? `${indentAt(text, parent.offset)}  ` : indentAt(text, neighbour.offset);
+  const gap = ownLine || wraps ? `\n${indent}` : " ";
   const added = indented(source, indent);
   if (index < children.length) return splice(text, neighbour.offset, neighbour.offset, `${added},${gap}`);
 

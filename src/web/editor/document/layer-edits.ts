@@ -29,6 +29,9 @@ const isInside = (inner: Place, outer: Place): boolean =>
   inner.file === outer.file && outer.path.every((step, i) => step === inner.path[i]);
 const stepsAt = (field: Slot): Place => slotNamed(field, "steps")?.at ?? within(field.at, "steps");
 
+/** A key on each line, since a layer grows. */
+const layerOf = (top: string): string => printObject(Object.entries({ blend: '"normal"', top }), 0);
+
 /** A number or a formula becomes an object, which can have a name and steps. */
 export const asObject = (project: Project, field: Slot): Project =>
   isObject(field)
@@ -96,7 +99,7 @@ export function gapOver({ kind, step, field }: Layer): Gap | undefined {
 /** Lays a field over a row, or adds it as a channel. */
 export function addLayer(project: Project, layer: Layer, field: Record<string, Json>): LayerEdit {
   const [gap, channels] = [gapOver(layer), slotNamed(layer.field, "channels")];
-  if (!channels?.isSet) return gap && insertStep(project, gap, print({ blend: "normal", top: field }));
+  if (!channels?.isSet) return gap && insertStep(project, gap, layerOf(print(field)));
   const select = within(channels.at, channels.inner.length);
   return { project: editAt(project, select, insert, print(field)), select };
 }
@@ -112,18 +115,7 @@ export function duplicateLayer(project: Project, layer: Layer): LayerEdit {
   const { step, field } = layer;
   const gap = gapOver(layer);
   if (step) return gap && insertStep(project, gap, sourceAt(project, step.at));
-  return (
-    gap &&
-    field &&
-    insertStep(
-      project,
-      gap,
-      printObject([
-        ["blend", '"normal"'],
-        ["top", printObject(baseOf(project, field))],
-      ]),
-    )
-  );
+  return gap && field && insertStep(project, gap, layerOf(printObject(baseOf(project, field))));
 }
 
 /** Its name and its steps stay. */
