@@ -4,7 +4,7 @@ import { pathToFileURL } from "node:url";
 import { SHIELD, launch, run } from "../tests/browser/support.js";
 
 /**
- * In the page. Each round is a drag of ten moves, a move for each picture, and then a rest.
+ * In the page. Each round is a drag of ten moves, a move for each picture, and after a rest one more move.
  * @param {number} rounds
  */
 async function dragAndTime(rounds) {
@@ -14,12 +14,13 @@ async function dragAndTime(rounds) {
   const drawn = (kind) =>
     new Promise((resolve) => {
       const observer = new MutationObserver(() => {
-        if (figure.dataset.picture !== kind) return;
+        if (kind && figure.dataset.picture !== kind) return;
         observer.disconnect();
         requestAnimationFrame(() => resolve(performance.now()));
       });
       observer.observe(figure, { attributeFilter: ["data-picture"] });
     });
+  const rest = () => new Promise((resolve) => setTimeout(resolve, 500));
   const times = { moves: [], volumes: [] };
   for (let round = 0; round < rounds; round++) {
     let start = 0;
@@ -27,12 +28,16 @@ async function dragAndTime(rounds) {
       // A browser hands over the pointer's moves at the start of a frame.
       await new Promise(requestAnimationFrame);
       start = performance.now();
-      slider.valueAsNumber += round % 2 ? -0.3 : 0.3;
+      slider.valueAsNumber += round % 2 ? 0.125 : -0.125;
       slider.dispatchEvent(new Event("input", { bubbles: true }));
-      times.moves.push((await drawn("draft")) - start);
+      times.moves.push((await drawn()) - start);
     }
+    await rest();
+    start = performance.now();
+    slider.valueAsNumber += round % 2 ? 0.125 : -0.125;
+    slider.dispatchEvent(new Event("input", { bubbles: true }));
     times.volumes.push((await drawn("final")) - start);
-    await new Promise((resolve) => setTimeout(resolve, 300));
+    await rest();
   }
   return times;
 }
@@ -45,7 +50,7 @@ await page.waitForSelector("figure[aria-busy=false]");
 const views = {};
 for (const view of ["Slice", "Shield"]) {
   await page.locator("#views").getByText(view).click();
-  await page.evaluate(dragAndTime, 1);
+  await page.evaluate(dragAndTime, 2);
   views[view] = await page.evaluate(dragAndTime, Number(process.argv[2]));
 }
 await browser.close();

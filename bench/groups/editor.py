@@ -18,6 +18,6 @@ def rows(setup: Setup) -> Iterator[Row]:
     result = json.loads(output_of(["env", f"NOISEBAKE_BUILD={setup.build.resolve()}", "node", script, setup.rounds]))
     for view, times in result["views"].items():
         yield against_limit(f"editor, shield at 128³: slider to {view} view", times["moves"], 50)
-    yield against_limit("editor, shield at 128³: slider to whole volume", result["views"]["Slice"]["volumes"], 500)
+    yield against_limit("editor, shield at 128³: slider to whole volume", result["views"]["Slice"]["volumes"], 60)
     megabytes = result["bytes"] / 1e6
     yield "editor: size of the page", f"{megabytes:.2f} MB", "limit: 2 MB", f"{megabytes / 2:.2f} of the limit"

@@ -66,7 +66,8 @@ describe("every layer of every shipped preset", () => {
 });
 
 describe("random edits", () => {
-  const EDITS = 200;
+  // Edits pile up into presets that are slow to bake, so each round starts again from the shipped one.
+  const [ROUNDS, EDITS] = [16, 13];
   const randomFrom = (state) => (list) =>
     list[((state = (Math.imul(state, 1664525) + 1013904223) >>> 0) >>> 8) % list.length];
 
@@ -113,25 +114,31 @@ describe("random edits", () => {
     return [editor[name](project, pick(layers), ...rest)?.project];
   }
 
+  function editAndUndo(root, pick) {
+    const [history, texts] = [new editor.History(), []];
+    let [state, refused] = [{ project: { root, files } }, 0];
+    while (texts.length < EDITS) {
+      const [edited, slot] = pick([controlEdit, controlEdit, layerEdit])(state.project, pick);
+      const mended = edited && editor.mend(state.project, edited, slot, slot && state.aside);
+      refused += typeof mended === "string";
+      if (typeof mended !== "object") continue;
+      history.record(state.project);
+      texts.push([...state.project.files.values()].join());
+      state = mended;
+      bake(state.project, "", state.project.files.get(root));
+    }
+    for (let { project } = state; texts.length > 0;) {
+      project = history.undo(project);
+      assert.equal([...project.files.values()].join(), texts.pop());
+    }
+    return refused;
+  }
+
   names.forEach((root, seed) =>
     it(`leave ${root} baking, and undo brings back each text`, () => {
-      const [pick, history, texts] = [randomFrom(seed), new editor.History(), []];
-      let [state, refused] = [{ project: { root, files } }, 0];
-      while (texts.length < EDITS) {
-        const [edited, slot] = pick([controlEdit, controlEdit, layerEdit])(state.project, pick);
-        const mended = edited && editor.mend(state.project, edited, slot, slot && state.aside);
-        refused += typeof mended === "string";
-        if (typeof mended !== "object") continue;
-        history.record(state.project);
-        texts.push([...state.project.files.values()].join());
-        state = mended;
-        bake(state.project, "", state.project.files.get(root));
-      }
-      assert.ok(refused < EDITS, `${refused} were refused`);
-      for (let { project } = state; texts.length > 0;) {
-        project = history.undo(project);
-        assert.equal([...project.files.values()].join(), texts.pop());
-      }
+      const pick = randomFrom(seed);
+      const refused = Array.from({ length: ROUNDS }, () => editAndUndo(root, pick)).reduce((sum, count) => sum + count);
+      assert.ok(refused < (ROUNDS * EDITS) / 2, `${refused} were refused`);
     }),
   );
 

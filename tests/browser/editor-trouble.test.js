@@ -113,7 +113,8 @@ describe("the editor, on bad input,", () => {
     };
     const page = await open(test, writePreset(name, preset));
     assert.equal(await page.locator("#name").textContent(), name);
-    assert.equal(await page.locator("[aria-label=Parameters] .help").textContent(), HOSTILE);
+    await page.locator("[aria-label=Parameters] .name").hover();
+    assert.equal(await page.locator("#help").textContent(), HOSTILE);
     assert.ok((await messages(page)).includes("<script>"));
     assert.equal(await shownText(page), fs.readFileSync(name, "utf8"));
     await labelled(page, "Frequency, as a number").fill("5");

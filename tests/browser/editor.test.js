@@ -50,7 +50,8 @@ describe("the editor", () => {
     await page.locator("#views").getByText("Slice").click();
     await assertShows(page, SHIELD);
 
-    await layer(page, "top").click();
+    await layer(page, "top").locator("strong").click();
+    await page.keyboard.press("s");
     await assertShows(
       page,
       writePreset("top.json", { size: 128, preset: `${ROOT}/presets/fuzzy.json`, range: [0, 0.8] }),
@@ -59,10 +60,10 @@ describe("the editor", () => {
     await drag(page, labelled(page, "Octaves"), [0.3, 0.5], [0.15, 0.5]);
     const low = await labelled(page, "Range low, as a number").inputValue();
     const octaves = await labelled(page, "Octaves, as a number").inputValue();
-    await choose(page, "Add a layer over this one", "Worley noise");
-    await layer(page, "top.top").getByText("worley").waitFor();
+    await choose(page, "Add a layer", "Worley noise");
+    await layer(page, "top.steps.0").getByText("worley").waitFor();
     await click(page, "Undo");
-    await layer(page, "top.top").waitFor({ state: "detached" });
+    await layer(page, "top.steps.0").waitFor({ state: "detached" });
     await layer(page, "").click();
     await settle(page);
 
@@ -108,7 +109,7 @@ describe("the editor", () => {
       const shown = new Promise((resolve) =>
         new MutationObserver(resolve).observe(figure, { attributeFilter: ["data-picture"] }),
       );
-      slider.value = 3;
+      slider.value = 2; // its scale is in powers of two
       slider.dispatchEvent(new Event("input"));
       await shown;
       await new Promise(requestAnimationFrame);
@@ -117,7 +118,7 @@ describe("the editor", () => {
       small.drawImage(figure.querySelector("canvas"), 0, 0, 16, 16);
       return [...small.getImageData(0, 0, 16, 16).data.filter((_, i) => i % 4 === 0)];
     });
-    const voxels = bakeRaw(SHIELD, "--set", "params.sharpness=3");
+    const voxels = bakeRaw(SHIELD, "--set", "params.sharpness=4");
     const distanceTo = (z) => {
       const means = Array(256).fill(0);
       for (let i = 0; i < 128 ** 2; i++) means[16 * (i >> 10) + ((i >> 3) & 15)] += voxels[z * 128 ** 2 + i] / 64;
@@ -129,7 +130,7 @@ describe("the editor", () => {
   it("has a live thumbnail for each layer, and can be worked by keyboard", async (test) => {
     const page = await open(test, write("mine.json", TEXT));
     await layer(page, "").focus();
-    for (const key of ["ArrowDown", "Alt+ArrowDown"]) await page.keyboard.press(key);
+    for (const key of ["ArrowDown", "Alt+ArrowDown", "s"]) await page.keyboard.press(key);
     assert.match(await shownText(page), /"base": \{ "noise": "value".*\n.*"top": \{ "noise": "perlin"/);
     const value = writePreset("value.json", { size: [24, 16, 4], noise: "value", frequency: 3 });
     await assertShows(page, value);
@@ -155,7 +156,7 @@ describe("the editor", () => {
 
   it("opens each menu from its own button, and changes the form of a key", async (test) => {
     const page = await open(test, write("mine.json", TEXT));
-    await layer(page, "top").click();
+    await layer(page, "top").locator("strong").click();
     const isOwn = await page
       .locator("[popovertarget]")
       .evaluateAll((buttons) => buttons.map((button) => button.popoverTargetElement === button.nextSibling));
@@ -199,6 +200,52 @@ describe("the editor", () => {
       await redOf(page, "[aria-label='Seed 7'] canvas"),
       middle.filter((_, i) => i % 4 === 0),
     );
+  });
+
+  it("takes a typed position, lets stops cross, and recolours any stop by keyboard", async (test) => {
+    const colors = '[[0, "#000"], [0.2, "#f00"], [0.45, "#0f0"], [1, "#fff"]]';
+    const page = await open(test, write("stops.json", `{ "size": 16, "noise": "value", "colors": ${colors} }`));
+    const stops = async () => JSON.parse(await shownText(page)).colors.join(" ");
+    await labelled(page, "Stop").press("ArrowDown");
+    await labelled(page, "Stop position, as a number").press("Control+a");
+    await page.keyboard.type("0.5");
+    assert.equal(await stops(), "0,#000 0.45,#0f0 0.5,#f00 1,#fff");
+    await labelled(page, "Stop colour, as hex").fill("123456");
+    await page.keyboard.press("Enter");
+    assert.equal(await stops(), "0,#000 0.45,#0f0 0.5,#123456 1,#fff");
+    await page.locator(".ramp").dblclick({ position: { x: 200, y: 5 } });
+    assert.equal((await stops()).split(" ").length, 5);
+  });
+
+  it("bakes the tint that it shows, and then hides the view's own", async (test) => {
+    const page = await open(test, writePreset("grey.json", { size: 16, noise: "value", renormalize: true }));
+    await page.locator("#views").getByText("Shield").click();
+    await page.locator("[name=tint]").fill("#ff0000");
+    await page.locator("#keep-tint").click();
+    await page.locator("[name=tint]").waitFor({ state: "hidden" });
+    const voxels = bakeRaw(write("red.json", await shownText(page)));
+    const sum = (channel) => voxels.reduce((total, byte, i) => total + (i % 4 === channel) * byte, 0);
+    assert.ok(sum(0) > 2 * sum(2) && sum(1) === sum(2));
+  });
+
+  it("completes a formula, marks its mistake, and keeps the last text that worked", async (test) => {
+    const page = await open(test, writePreset("sum.json", { params: { speed: 2 }, size: 16, formula: "x" }));
+    await page.getByRole("combobox", { name: "Formula" }).press("End");
+    await page.keyboard.type(" * $sp\n");
+    await page.keyboard.type(" + sin(1, 2)");
+    assert.match(await page.locator(".formula .error").textContent(), /sin/);
+    assert.equal(JSON.parse(await shownText(page)).formula, "x * $speed ");
+  });
+
+  it("drags a layer to another place, and hides one", async (test) => {
+    const steps = [{ power: 2 }, { invert: true }, { name: "slope", blend: "multiply", top: "x" }];
+    const page = await open(test, writePreset("stack.json", { size: 16, noise: "value", steps }));
+    await layer(page, "steps.0").dragTo(layer(page, "steps.2"), { targetPosition: { x: 100, y: 3 } });
+    await layer(page, "steps.1").locator("strong").click();
+    await click(page, "Hide slope");
+    const text = await shownText(page);
+    assert.deepEqual(JSON.parse(text).steps, [steps[1], { ...steps[2], enabled: false }, steps[0]]);
+    await assertShows(page, write("moved.json", text));
   });
 
   it("keeps unsaved work through a reload and a visit to the gallery, and puts it into a link", async (test) => {

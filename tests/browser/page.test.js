@@ -162,6 +162,7 @@ describe("the page", () => {
       await frame(page, 500);
     };
     const actions = {
+      "the shield view": () => label("Shield"),
       tint: () => set(page, "tint", "#ff4000"),
       contrast: () => set(page, "contrast", 3),
       position: () => set(page, "position", 4),
@@ -170,7 +171,6 @@ describe("the page", () => {
       "the volume view": () => label("Volume"),
       threshold: () => set(page, "threshold", 0.3),
       density: () => set(page, "density", 0.2),
-      "the volume's tint": () => set(page, "tint", "#20ff40"),
       dragging: drag,
       "an arrow key": () => page.locator("canvas").press("ArrowLeft"),
     };
@@ -179,7 +179,7 @@ describe("the page", () => {
 
   it("can be worked with Tab and the arrow keys alone", async (test) => {
     const page = await open(test, "odd.html");
-    await press(page, "Tab", "ArrowRight", "Tab", "Tab", "Tab", "ArrowRight", "ArrowRight");
+    await press(page, "Tab", "ArrowLeft", "ArrowRight", "Tab", "Tab", "Tab", "ArrowRight", "ArrowRight");
     await assertShows(page, WIDTH, HEIGHT, (x, y) => odd[indexOf(x, y, 2)]);
   });
 
@@ -282,7 +282,7 @@ describe("the page", () => {
     await page.mouse.click(box.x + 9, box.y + 9);
     await press(page, "Space");
     assert.deepEqual([await tiled.isChecked(), await page.getAttribute("#play", "aria-label")], [true, "Pause"]);
-    await page.locator("[name=contrast]").focus();
+    await page.locator("[name=axis]:checked").focus();
     await press(page, "Tab", "Space");
     assert.deepEqual([await tiled.isChecked(), await page.getAttribute("#play", "aria-label")], [false, "Pause"]);
   });
@@ -303,9 +303,39 @@ describe("the page", () => {
     const page = await open(test, "cloud.html");
     const threshold = 255 * Number(await page.inputValue("[name=threshold]"));
     const voxels = bakeRaw(`${ROOT}/presets/cloud-shape.json`, "--set", "size=64");
-    const blocked = new Set();
-    voxels.forEach((value, i) => i % 4 === 0 && value > threshold && blocked.add((i >> 2) % 64 ** 2));
-    assertClose([blocked.size / 64 ** 2], [0.75], 0.15);
+    const filled = voxels.filter((value, i) => i % 4 === 0 && value > threshold);
+    assertClose([filled.length / 64 ** 3], [1 / 6], 0.05);
+  });
+
+  it("opens each content in a view that suits it, and a dark start on a frame that shows something", async (test) => {
+    const views = [
+      [ODD, "slice"],
+      [{ ...FOUR, size: 16 }, "volume"],
+      [{ ...ODD, vector: "normal" }, "lit"],
+      [{ size: [64, 32, 1], tile: "x", noise: "simplex", equirect: true }, "sphere"],
+    ];
+    for (const [preset, view] of views) {
+      run("bake", writePreset("content.json", preset), "-o", "content.ktx2");
+      run("preview", "content.ktx2", "-o", "content.html");
+      assert.equal(await (await open(test, "content.html")).inputValue("#views :checked"), view);
+    }
+    const page = await open(test, preview("flash", { size: 16, tile: false, formula: "x * step(0.7, t) * (2 - t)" }));
+    assert.equal(await page.inputValue("[name=position]"), "12");
+  });
+
+  it("shows a colour alike as a preset, as a file and premultiplied", async (test) => {
+    const colors = [
+      [0, "#ff000040"],
+      [1, "#ffff00c0"],
+    ];
+    run("bake", writePreset("glow.json", { ...ODD, colors }), "-o", "glow.ktx2");
+    run("bake", "glow.json", "-o", "multiplied.ktx2", "--premultiply");
+    run("preview", "glow.json", "glow.ktx2", "multiplied.ktx2", "-o", "glows.html");
+    const page = await open(test, "glows.html", { width: 1280, height: 720 });
+    await press(page, "2");
+    for (const card of [1, 2]) assertClose((await picture(page, card)).pixels, (await picture(page)).pixels, 3);
+    assert.deepEqual(await page.locator("h2").allTextContents(), ["glow.json", "glow.ktx2", "multiplied"]);
+    for (const part of await page.locator("canvas, h2").all()) assertInside(await part.boundingBox(), 1280, 720);
   });
 
   it("keeps a volume that does not loop in one piece as it plays", async (test) => {

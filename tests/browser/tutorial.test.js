@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { describe, it } from "node:test";
-import { labelled, redOf } from "./editor-support.js";
+import { labelled, settle } from "./editor-support.js";
 import { BROWSERS, useOpen } from "./open-support.js";
 import { ROOT, assertClose, bakeRaw } from "./support.js";
 
@@ -151,6 +151,8 @@ describe("the tutorial", () => {
   for (const hand of [mouse, keyboard]) {
     it(`is finished by ${hand.name}, and saves the manual's preset, which bakes to what was shown`, async (test) => {
       const page = await (await open(test, {})).tab();
+      await page.emulateMedia({ reducedMotion: "reduce" });
+      await page.reload();
       await page.setViewportSize({ width: 1280, height: 720 });
       const moves = hand(page);
       for (const step of stepsBy(page, moves)) await step();
@@ -164,10 +166,13 @@ describe("the tutorial", () => {
 
       await page.locator("#views").getByText("Slice").click();
       await page.locator("[name=position]").fill("0");
-      // The view lays the colours over black.
-      const [shown, voxels] = [await redOf(page), bakeRaw("field.json")];
-      const expected = shown.map((_, i) => (voxels[4 * i] * voxels[4 * i + 3]) / 255);
-      assertClose(shown, expected, 1);
+      await settle(page);
+      const shown = await page
+        .locator(".picture canvas")
+        .evaluate((canvas) => [...canvas.getContext("2d").getImageData(0, 0, 256, 256).data]);
+      // A canvas stores its colours premultiplied.
+      const overBlack = (bytes) => [...bytes].map((byte, i) => (i % 4 === 3 ? byte : (byte * bytes[i | 3]) / 255));
+      assertClose(overBlack(shown), overBlack(bakeRaw("field.json").subarray(0, shown.length)), 1);
     });
   }
 });

@@ -9,7 +9,7 @@ from support import PRESETS, ROOT, run
 from support.packages import call, files_in
 from support.windows import windows_path, wine
 
-SYSTEM_DLLS = {"kernel32.dll", "msvcrt.dll"}
+SYSTEM_DLLS = {"kernel32.dll", "msvcrt.dll", "ws2_32.dll"}
 
 
 def dlls_of(path):

@@ -37,7 +37,7 @@ export function colorOf(bytes: number[]): string {
   return `#${kept.map((byte) => Math.round(byte).toString(16).padStart(2, "0")).join("")}`;
 }
 
-/** It keeps what is being typed, such as "0." or "-", until it loses the focus. */
+/** It keeps what is being typed, such as "0." or "-", until it loses the focus or the value changes from outside. */
 export function NumberBox({ label, value, set, step }: InputProps & { step: number }): JSX.Element {
   const [typed, setTyped] = useState<{ text: string; values: (Json | undefined)[] } | undefined>(undefined);
   const input = ({ currentTarget: box }: JSX.TargetedInputEvent<HTMLInputElement>): void => {
@@ -49,6 +49,7 @@ export function NumberBox({ label, value, set, step }: InputProps & { step: numb
     setTyped(undefined);
     endGesture();
   };
+  if (typed && typed.values[1] === value) typed.values[0] = value;
   const text = typed?.values.includes(value) ? typed.text : textFor(value);
   return (
     <input type="number" aria-label={`${label}, as a number`} step={step} value={text} onInput={input} onBlur={leave} />

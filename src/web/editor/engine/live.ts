@@ -57,11 +57,10 @@ export class Live {
     const isQuick =
       this.finalMilliseconds < QUICK_MILLISECONDS &&
       this.changedAt - (this.finalStart ?? Infinity) < QUICK_MILLISECONDS;
-    if (
-      this.changedAt - (this.finalStart ?? Infinity) > PATIENT_MILLISECONDS ||
-      this.finalMilliseconds > PATIENT_MILLISECONDS
-    )
-      this.finals.cancel();
+    const { finalStart } = this;
+    const patience = this.finalMilliseconds > PATIENT_MILLISECONDS ? 0 : PATIENT_MILLISECONDS;
+    if (finalStart !== undefined)
+      setTimeout(() => this.finalStart === finalStart && this.finals.cancel(), finalStart + patience - this.changedAt);
     if (isQuick || (isFirstMove && this.finalMilliseconds < PATIENT_MILLISECONDS)) {
       this.owed = subject;
       void this.refine();

@@ -20,7 +20,6 @@ import { edit, project, report, select, showControl, shownField, tellError, tree
 const FLAT_VIEWS = ["shield", "slice", "sphere", "lit"];
 
 const TINT_STOPS = 11;
-const BACKDROP = [8, 9, 12];
 
 export const view = signal("");
 /** The share that is done of the picture's bake, or undefined if the picture is up to date. */
@@ -49,8 +48,7 @@ function keepTint({ tint, contrast }: Settings): void {
   const stops = Array.from({ length: TINT_STOPS }, (_, index) => {
     const at = index / (TINT_STOPS - 1);
     const energy = Math.min(Math.max(0.5 + (at - 0.5) * contrast, 0), 1);
-    const glow = (part: number, channel: number): number =>
-      Math.min(BACKDROP[channel] + 255 * (part * (0.08 + 1.3 * energy ** 2) + 0.7 * energy ** 6), 255);
+    const glow = (part: number): number => Math.min(255 * (part * (0.08 + 1.3 * energy ** 2) + 0.7 * energy ** 6), 255);
     return [at, colorOf([...tint.map(glow), 255])];
   });
   const slot = slotNamed(tree.value, "colors");
