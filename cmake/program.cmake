@@ -7,8 +7,10 @@ noisebake_find(png MODULE libpng HEADER png.h LIBRARY png16 png PACKAGE libpng-d
 noisebake_find(zlib MODULE zlib HEADER zlib.h LIBRARY z zlib PACKAGE zlib1g-dev REQUIRED ON)
 noisebake_find(zstd MODULE libzstd HEADER zstd.h LIBRARY zstd PACKAGE libzstd-dev REQUIRED ON)
 noisebake_find(gif MODULE libgif HEADER gif_lib.h LIBRARY gif PACKAGE libgif-dev REQUIRED ON)
+# Only OpenEXR's C core, which has no pkg-config file of its own.
+noisebake_find(openexr MODULE OpenEXRCore HEADER openexr.h LIBRARY OpenEXRCore PACKAGE libopenexr-dev REQUIRED ON)
 noisebake_find(civetweb MODULE civetweb HEADER civetweb.h LIBRARY civetweb PACKAGE libcivetweb-dev REQUIRED ON)
-set(libraries cjson stb deflate png zlib zstd gif)
+set(libraries cjson stb deflate png openexr zlib zstd gif)
 list(TRANSFORM libraries PREPEND noisebake_)
 
 if(WIN32)

@@ -14,14 +14,9 @@ target_compile_definitions(libraries PRIVATE NDEBUG ZSTD_NO_INLINE ZSTD_STRIP_ER
 target_include_directories(libraries SYSTEM PUBLIC "${NOISEBAKE_SOURCES}" "${NOISEBAKE_SOURCES}/stb" ${cjson} ${deflate} ${zstd})
 
 noisebake_objects(engine FOLDERS runtime base noise volume graph ops bake lint preset library format web/engine USES libraries)
-# The page needs no reader, so the linker drops them. Those that use libpng or zlib would not even compile.
-get_target_property(sources ${engine_target} SOURCES)
-foreach(source IN LISTS sources)
-  file(STRINGS "${source}" includes REGEX "^#include <(png|zlib)\\.h>")
-  if(includes)
-    set_source_files_properties("${source}" PROPERTIES HEADER_FILE_ONLY ON)
-  endif()
-endforeach()
+# The page reads no file and writes no EXR, so it goes without libpng, zlib and OpenEXR.
+file(GLOB unused src/format/png/read.c src/format/ktx2/decompress.c src/format/exr/*.c)
+set_source_files_properties(${unused} PROPERTIES HEADER_FILE_ONLY ON)
 # The page answers every request for a preset, so this table has none.
 noisebake_embed(${engine_target} presets)
 

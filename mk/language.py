@@ -78,6 +78,7 @@ def form_of(key: Json) -> Json:
         "TRIPLE": {"anyOf": [number(key), items(2, 3, item)]},
         "SCALE": {"anyOf": [number(key), items(2, 3, item), {"const": "fit"}]},
         "SIZE": {"anyOf": [whole, items(2, 3, or_param(whole)), {"type": "string", "pattern": r"^\d+x\d+x\d+$"}]},
+        "GRID": {"anyOf": [items(2, 2, or_param(whole)), {"type": "string", "pattern": r"^\d+x\d+$"}]},
         "AXES": {"enum": AXES},
         "AXIS": {"enum": AXES[:3]},
         "TILE": {"enum": [*AXES, True, False]},

@@ -10,7 +10,7 @@ H_FILES := $(call find_files,*.h)
 PYTHON_FILES := $(call find_files,*.py)
 TYPED_PYTHON_FILES := $(filter-out tests/%,$(PYTHON_FILES))
 TIDY_FLAGS = -std=c11 -Isrc -Isrc/runtime -Isrc/library -D_FILE_OFFSET_BITS=64 -DNB_VERSION='"$(VERSION)"' \
-	-DNB_KERNEL_ISA=baseline $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags libcjson stb libpng))
+	-DNB_KERNEL_ISA=baseline $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags libcjson stb libpng OpenEXR))
 BLACK := $(PYTHON) -m black --quiet --line-length 120
 
 lint: lint-format lint-python lint-shell $(C_FILES:%=build/tidy/%.ok)

@@ -2,7 +2,8 @@
 
 .PHONY: setup after-setup
 
-LIBRARY_PACKAGES := libcjson-dev libstb-dev libdeflate-dev libpng-dev zlib1g-dev libzstd-dev libgif-dev libcivetweb-dev
+LIBRARY_PACKAGES := libcjson-dev libstb-dev libdeflate-dev libpng-dev zlib1g-dev libzstd-dev libgif-dev libcivetweb-dev \
+	libopenexr-dev
 BUILD_PACKAGES := gcc libc6-dev cmake ninja-build pkg-config $(LIBRARY_PACKAGES)
 
 # Alone, it prepares for the whole program, which has the editor.

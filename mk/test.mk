@@ -3,7 +3,7 @@
 .PHONY: test unit-test program-test
 
 PACKAGES_test += libcmocka-dev python3-pytest python3-pytest-xdist python3-numpy python3-scipy python3-pil python3-jsonschema \
-	python3-yaml python3-zstandard pngcheck make binutils locales
+	python3-yaml python3-openimageio python3-zstandard pngcheck make binutils locales
 
 UNIT_TESTS := $(patsubst tests/unit/%.c,tests/%,$(wildcard tests/unit/test_*.c))
 PYTEST = NOISEBAKE_BUILD=$(abspath $(BUILD)) NOISEBAKE_CONFIG=$(config) $(PYTHON) -B -m pytest -q

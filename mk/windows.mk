@@ -11,7 +11,7 @@ PACKAGES_windows-test += $(PACKAGES_windows) $(PACKAGES_test) $(WINE_PACKAGES)
 WINDOWS_BUILD := build/windows
 WINDOWS_LIBRARIES := build/windows-libraries
 WINDOWS_TOOLCHAIN := --toolchain $(call quote,$(CURDIR)/cmake/windows/toolchain.cmake)
-WINDOWS_SOURCES := $(foreach name,cjson stb libdeflate zlib libpng zstd giflib civetweb,$(SOURCES)/$(name)/.pinned)
+WINDOWS_SOURCES := $(foreach name,cjson stb libdeflate zlib libpng zstd giflib civetweb openexr,$(SOURCES)/$(name)/.pinned)
 WINDOWS_ROOT := $(call quote,$(CURDIR)/$(WINDOWS_LIBRARIES)/root)
 # The user's compiler and flags are for this machine.
 WINDOWS_SETTINGS = BUILD=$(WINDOWS_BUILD) config=$(if $(filter strict%,$(config)),strict,release) CC=clang AR=ar \

@@ -40,6 +40,8 @@ static void print_description(const nb_job_input *input) {
             axes[strlen(axes)] = (char)('x' + axis);
     printf("  content %s, tile %s, as %s%s\n", nb_choice_name(nb_contents, (int)spec->content), *axes ? axes : "none",
            nb_choice_name(nb_texture_kinds, (int)input->texture_kind), spec->rows == NB_ROWS_UP ? ", flip-y" : "");
+    if (spec->motion_scale)
+        printf("  motion vectors, scale %g\n", (double)spec->motion_scale / NB_MOTION_UNIT);
 }
 
 static void print_table(const nb_job_input *input, const nb_volume_stats *stats) {

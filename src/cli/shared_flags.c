@@ -4,13 +4,28 @@
 #include <stdlib.h>
 #include <string.h>
 
+static bool parse_format_among(const nb_choice *formats, const char *text, nb_voxel_format *format, nb_error *error) {
+    int choice;
+    if (!nb_parse_choice(&(nb_flag){.choices = formats}, text, &choice, error))
+        return false;
+    *format = nb_voxel_format_from_choice(choice);
+    return true;
+}
+
 bool nb_parse_voxel_format(const nb_flag *flag, const char *text, void *value, nb_error *error) {
     (void)flag;
-    int choice;
-    if (!nb_parse_choice(&(nb_flag){.choices = nb_voxel_formats}, text, &choice, error))
-        return false;
-    *(nb_voxel_format *)value = nb_voxel_format_from_choice(choice);
-    return true;
+    return parse_format_among(nb_voxel_formats, text, value, error);
+}
+
+static bool parse_input_format(const nb_flag *flag, const char *text, void *value, nb_error *error) {
+    (void)flag;
+    return parse_format_among(nb_input_formats, text, value, error);
+}
+
+static bool parse_grid(const nb_flag *flag, const char *text, void *value, nb_error *error) {
+    (void)flag;
+    const char *rest = nb_grid_parse(text, value);
+    return (rest && !*rest) || nb_fail(error, NB_USAGE, "\"%s\" is not columns and rows such as 8x4", text);
 }
 
 static bool parse_output_format(const nb_flag *flag, const char *text, void *value, nb_error *error) {
@@ -59,7 +74,7 @@ static bool parse_silenced(const nb_flag *flag, const char *text, void *value, n
     AT(outputs.options.member), .given_bit = (bit), .given_offset = offsetof(nb_run_def, outputs.options.given)
 
 const nb_flag nb_output_path_flags[] = {
-    {"--output", "FILE", "write this .ktx2, .ktx, .raw, .png, .dds or .asset file; may be repeated", nb_parse_list,
+    {"--output", "FILE", "write this .ktx2, .png, .dds, .exr or other file; may be repeated", nb_parse_list,
      AT(outputs.paths), .letter = "-o"},
     {0},
 };
@@ -80,6 +95,11 @@ const nb_flag nb_output_option_flags[] = {
      .least = 1, .most = NB_MAX_SIDE},
     {"--sidecar", "E", "an engine's import settings", nb_parse_choice, OPTION(sidecar, NB_OPTION_SIDECAR),
      .choices = nb_sidecars},
+    {"--padding", "N", "pixels round each frame of a sheet or flipbook", nb_parse_whole,
+     OPTION(padding, NB_OPTION_PADDING), .most = NB_MOST_PADDING},
+    {"--motion", NULL, "write the motion vectors in place of the colours", nb_parse_switch,
+     OPTION(motion, NB_OPTION_MOTION)},
+    {"--green", "G", "where their green points", nb_parse_choice, OPTION(green, NB_OPTION_GREEN), .choices = nb_greens},
     {0},
 };
 
@@ -100,7 +120,8 @@ const nb_flag nb_set_flags[] = {
 
 const nb_flag nb_common_flags[] = {
     {"--input-size", "WxHxD", "size of bare voxels, or of a sheet from another tool", nb_parse_extent, AT(hint.size)},
-    {"--input-format", "F", "voxel format of such a file", nb_parse_voxel_format, AT(hint.format)},
+    {"--input-grid", "CxR", "columns and rows of such a sheet", parse_grid, AT(hint.grid)},
+    {"--input-format", "F", "voxel format of such a file", parse_input_format, AT(hint.format)},
     {"--input-offset", "BYTES", "length of a header before bare voxels", nb_parse_whole, AT(hint.offset),
      .most = UINT32_MAX},
     {"--content", "C", "what a file holds that does not say", nb_parse_choice, AT(hint.content),

@@ -42,6 +42,8 @@ static bool describe(const nb_texture *texture, const nb_reader_info *about, con
     nb_text_printf(text, "%s, %ux%ux%u, %s%s%s", about->container, side[0], side[1], side[2],
                    nb_texture_format_name(texture->format), texture->format.traits & NB_TRAIT_SRGB ? ", sRGB" : "",
                    container->is_texture ? kinds[texture->kind] : "");
+    if (texture->format.traits & NB_PACKINGS)
+        nb_text_add(text, ", signed or packed");
     if (texture->is_premultiplied)
         nb_text_add(text, ", premultiplied");
     if (texture->levels > 1)

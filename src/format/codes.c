@@ -2,7 +2,13 @@
 
 #include <string.h>
 
-enum { SRGB = NB_TRAIT_SRGB, BGR = NB_TRAIT_BGR, FILLER = NB_TRAIT_FILLER, ARGB = NB_TRAIT_ARGB };
+enum {
+    SRGB = NB_TRAIT_SRGB,
+    BGR = NB_TRAIT_BGR,
+    FILLER = NB_TRAIT_FILLER,
+    ARGB = NB_TRAIT_ARGB,
+    SIGNED = NB_TRAIT_SIGNED
+};
 
 /* Codes in the order of nb_code_system; 0 where there is none. */
 static const struct {
@@ -37,6 +43,16 @@ static const struct {
     {{{NB_UNORM8, 3}, BGR | FILLER | SRGB, NB_PLAIN}, {0, 93, 0, 0, 0}},
     {{{NB_UNORM8, 1}, 0, NB_PLAIN}, {0, 65, 0, 0, 1}}, /* alpha alone */
     {{{NB_UNORM8, 4}, ARGB, NB_PLAIN}, {0, 0, 0, 0, 5}},
+    {{{NB_UNORM8, 1}, SIGNED, NB_PLAIN}, {10, 63, 9, 0x8F94, 75}},
+    {{{NB_UNORM8, 2}, SIGNED, NB_PLAIN}, {17, 51, 10, 0x8F95, 76}},
+    {{{NB_UNORM8, 3}, SIGNED, NB_PLAIN}, {24, 0, 11, 0x8F96, 77}},
+    {{{NB_UNORM8, 4}, SIGNED, NB_PLAIN}, {38, 31, 12, 0x8F97, 78}},
+    {{{NB_UNORM16, 1}, SIGNED, NB_PLAIN}, {71, 58, 25, 0x8F98, 79}},
+    {{{NB_UNORM16, 2}, SIGNED, NB_PLAIN}, {78, 37, 26, 0x8F99, 80}},
+    {{{NB_UNORM16, 3}, SIGNED, NB_PLAIN}, {85, 0, 27, 0x8F9A, 81}},
+    {{{NB_UNORM16, 4}, SIGNED, NB_PLAIN}, {92, 13, 28, 0x8F9B, 82}},
+    {{{NB_UNORM8, 4}, NB_TRAIT_RGB9E5, NB_PLAIN}, {123, 67, 73, 0x8C3D, 22}},
+    {{{NB_UNORM8, 4}, NB_TRAIT_R11G11B10, NB_PLAIN}, {122, 26, 74, 0x8C3A, 0}},
     {{{NB_UNORM8, 3}, 0, NB_BC1}, {131, 0, 0, 0x83F0, 0}},
     {{{NB_UNORM8, 3}, SRGB, NB_BC1}, {132, 0, 0, 0x8C4C, 0}},
     {{{NB_UNORM8, 4}, 0, NB_BC1}, {133, 71, 97, 0x83F1, 10}},
@@ -75,12 +91,10 @@ static const struct {
     {"block compression (ASTC)", {{157, 184}, {133, 187}, {129, 140}, {0x93B0, 0x93E9}, {48, 59}}},
     {"block compression (PVRTC)", {{1000054000, 1000054007}, {0, 0}, {110, 117}, {0x8C00, 0x8C03}, {30, 33}}},
     {"a format of packed bits", {{1, 8}, {23, 26}, {66, 86}, {0x8059, 0x8059}, {2, 7}}},
-    {"a format of packed bits", {{51, 69}, {85, 86}, {0, 0}, {0x8C3A, 0x8C3D}, {13, 13}}},
-    {"a format of packed bits", {{122, 123}, {67, 67}, {0, 0}, {0x8D62, 0x8D62}, {22, 22}}},
-    {"a signed or integer format", {{9, 109}, {0, 0}, {9, 44}, {0x8231, 0x823C}}},
-    {"a signed or integer format", {{0, 0}, {0, 0}, {60, 65}, {0x8D70, 0x8D8F}}},
-    {"a signed format", {{0, 0}, {0, 0}, {0, 0}, {0x8F94, 0x8F9B}}},
-    {"a signed, integer or typeless format", {{0, 0}, {1, 64}, {0, 0}, {0, 0}}},
+    {"a format of packed bits", {{51, 69}, {85, 86}, {0, 0}, {0x8D62, 0x8D62}, {13, 13}}},
+    {"an integer format", {{9, 109}, {0, 0}, {9, 44}, {0x8231, 0x823C}}},
+    {"an integer format", {{0, 0}, {0, 0}, {60, 65}, {0x8D70, 0x8D8F}}},
+    {"an integer or typeless format", {{0, 0}, {1, 64}, {0, 0}, {0, 0}}},
 };
 
 uint32_t nb_code_of(nb_code_system system, nb_texture_format format) {
@@ -107,6 +121,6 @@ bool nb_code_look_up(nb_code_system system, uint32_t code, nb_texture_format *fo
         }
     }
     return nb_fail(error, NB_INVALID,
-                   "%s is not supported (%s %u); export plain UNORM, half or float voxels, BC1 to BC5, or BC7",
+                   "%s is not supported (%s %u); export UNORM, SNORM, half or float voxels, BC1 to BC5, or BC7",
                    refusal_of(system, code), systems[system], code);
 }

@@ -1,5 +1,7 @@
 #include "format/decoder.h"
 
+#include "format/packed.h"
+
 #include <assert.h>
 #include <inttypes.h>
 #include <string.h>
@@ -79,13 +81,14 @@ static void describe(nb_decoder *decoder, bool is_texture) {
     nb_reader_info *about = &decoder->about;
     nb_volume_spec *info = &about->info;
     info->size = about->columns ? info->size : texture->size;
-    info->format = texture->format.voxel;
+    info->format = nb_unpacked_format(texture->format);
     info->channels = info->format.channels;
     info->content = content_of(decoder, is_texture);
     if (info->content == NB_HOLDS_COLOR)
         info->is_decoded = label->is_linear || (is_texture && info->format.type != NB_UNORM8);
     else
         info->is_decoded = nb_is_direction(info) && nb_sample_is_float(info->format.type);
+    info->motion_scale = label->motion_scale;
     info->is_premultiplied = (texture->is_premultiplied || label->is_premultiplied) && info->channels == 4;
     if (!about->is_turned_back && (texture->y_goes_up || label->y_goes_up || label->rows_go_up))
         info->rows = NB_ROWS_UP;
@@ -93,7 +96,7 @@ static void describe(nb_decoder *decoder, bool is_texture) {
         info->tile[axis] = info->tile_is_guessed[axis] ? !(label->untiled >> axis & 1) : info->tile[axis];
         info->tile_is_guessed[axis] = false;
     }
-    about->has_kind = is_texture && (!about->columns || label->size.side[0]);
+    about->has_kind = is_texture && !about->grid[0] && (!about->columns || label->size.side[0]);
     about->kind = about->has_kind ? texture->kind : info->size.side[2] == 1 ? NB_TEXTURE_2D : NB_TEXTURE_3D;
     about->levels = texture->levels;
     about->codec = texture->format.codec ? nb_texture_format_name(texture->format) : NULL;

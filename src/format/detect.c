@@ -14,18 +14,21 @@ typedef struct {
     bool has_weak_magic; /* so short that bare voxels may well start with it */
 } file_type;
 
-static bool refuse_exr(nb_decoder *decoder, nb_error *error) {
-    (void)decoder;
-    return nb_fail(error, NB_INVALID,
-                   "OpenEXR is not supported; save it as a 16-bit PNG or, to keep values beyond 0 to 1, as a DDS or "
-                   "KTX2 of halves or floats");
+static bool refuse_picture(nb_decoder *decoder, nb_error *error) {
+    return nb_fail(error, NB_INVALID, "%s is not supported; save it as a PNG or, to keep floats, as an EXR",
+                   decoder->about.container);
 }
 
-enum { RAW, ASSET, TGA };
+enum { RAW, ASSET, TGA, FGA, WEBP };
 static const file_type types[] = {
     [RAW] = {.name = "raw", .extension = ".raw", .read_header = nb_raw_read},
     [ASSET] = {"asset", ".asset", "%YAML", nb_asset_read, .is_texture = true},
     [TGA] = {"tga", ".tga", NULL, nb_tga_read, .is_picture = true},
+    [FGA] = {.name = "fga", .extension = ".fga", .read_header = nb_fga_read},
+    [WEBP] = {"WebP", ".webp", "WEBPVP8", refuse_picture, .is_picture = true},
+    {"TIFF", ".tif", "II*", refuse_picture, .is_picture = true, .has_weak_magic = true},
+    {"TIFF", ".tiff", "MM", refuse_picture, .is_picture = true, .has_weak_magic = true},
+    {"vf", ".vf", "VF_", nb_vf_read, .has_weak_magic = true},
     {"ktx2", ".ktx2", NB_KTX2_MAGIC, nb_ktx2_read, .is_texture = true},
     {"ktx", ".ktx", NB_KTX_MAGIC, nb_ktx_read, .is_texture = true},
     {"dds", ".dds", "DDS ", nb_dds_read, .is_texture = true},
@@ -33,7 +36,7 @@ static const file_type types[] = {
     {"bmp", ".bmp", "BM", nb_bmp_read, .is_picture = true, .has_weak_magic = true},
     {"jpeg", ".jpg", "\xff\xd8\xff", nb_jpeg_read, .is_picture = true, .has_weak_magic = true},
     {"jpeg", ".jpeg", "\xff\xd8\xff", nb_jpeg_read, .is_picture = true, .has_weak_magic = true},
-    {"exr", ".exr", "v/1\x01", refuse_exr, .is_picture = true, .has_weak_magic = true},
+    {"exr", ".exr", "v/1\x01", nb_exr_read, .is_picture = true, .has_weak_magic = true},
     {"shadertoy", NULL, "BIN", nb_shadertoy_read, .has_weak_magic = true},
 };
 
@@ -58,7 +61,9 @@ static const file_type *type_by_extension(const char *path) {
 
 static const file_type *type_by_content(const head *start) {
     for (size_t i = 0; i < NB_COUNT(types); i++) {
-        const uint8_t *bytes = start->bytes + (i == ASSET ? nb_bom_length(start->bytes, start->size) : 0);
+        const uint8_t *bytes = start->bytes + (i == ASSET  ? nb_bom_length(start->bytes, start->size)
+                                               : i == WEBP ? 8
+                                                           : 0);
         if (types[i].magic && memcmp(bytes, types[i].magic, strlen(types[i].magic)) == 0)
             return &types[i];
     }
@@ -144,7 +149,7 @@ static bool refuse(const file_type *named, const head *start, nb_error *error) {
                        "the file does not start as a %s file does; is it cut short, or another kind?",
                        named->extension);
     return nb_fail(error, NB_INVALID,
-                   "not a KTX2, KTX, PNG, DDS or Unity volume, nor a BMP, TGA or JPEG; for bare voxels give "
+                   "not a KTX2, KTX, PNG, EXR, DDS or Unity volume, nor a BMP, TGA or JPEG; for bare voxels give "
                    "--input-size and --input-format");
 }
 
@@ -158,7 +163,7 @@ static bool identify(nb_decoder *decoder, const file_type **type, nb_error *erro
     const file_type *named = type_by_extension(decoder->path);
     bool fits = hint_fits(hint, decoder->file->size);
     *type = type_by_content(&start);
-    if (!*type && named == &types[TGA] && start.size > 0)
+    if (!*type && (named == &types[TGA] || named == &types[FGA]) && start.size > 0)
         *type = named;
     if (named && named != &types[RAW] && !(fits && hint->offset > 0))
         return *type || refuse(named, &start, error);

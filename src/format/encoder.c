@@ -3,6 +3,7 @@
 #include "format/bc/blocks.h"
 #include "format/bc_encode/encode.h"
 #include "format/decoder.h"
+#include "format/frames.h"
 #include "volume/recode.h"
 
 #include <assert.h>
@@ -223,21 +224,46 @@ static bool store_slab(nb_sink *sink, const nb_slab *slab, nb_error *error) {
 
 /* Level 0 takes the short way, so that it is not changed by a trip through linear light:
  *
- *     slabs -+-> [recode] --------------------> store
- *            +-> [recode] -> mips -> [recode] -> store
+ *     slabs -> [pad] -+-> [recode] --------------------> store
+ *                     +-> [recode] -> mips -> [recode] -> store
  */
 enum { STORE, RECODE_LEVEL_0, RECODE_MIPS, MAKE_MIPS, RECODE_FOR_MIPS, STEP_COUNT };
 
 typedef struct {
     nb_sink sink;
     encoder_sink store;
+    float *padded;              /* one slice of each channel */
     nb_sink *steps[STEP_COUNT]; /* a step that is not needed stands for the one that it would lead to */
 } pipeline;
 
-static bool write_slab(nb_sink *sink, const nb_slab *slab, nb_error *error) {
-    const pipeline *self = (pipeline *)sink;
+static bool write_padded(const pipeline *self, const nb_slab *slab, nb_error *error) {
     return nb_sinks_write(&self->steps[RECODE_LEVEL_0], 1, slab, error) &&
            (!self->steps[RECODE_FOR_MIPS] || nb_sinks_write(&self->steps[RECODE_FOR_MIPS], 1, slab, error));
+}
+
+static bool write_slab(nb_sink *sink, const nb_slab *slab, nb_error *error) {
+    const pipeline *self = (pipeline *)sink;
+    const nb_volume_spec *info = &self->store.encoder.plan.info;
+    if (!self->padded)
+        return write_padded(self, slab, error);
+    for (uint32_t z = 0; z < slab->depth; z++) {
+        nb_slab slice = {.size = info->size, .z = slab->z + z, .depth = 1};
+        for (int channel = 0; channel < info->channels; channel++) {
+            float *to = self->padded + (size_t)channel * nb_slice_voxels(info->size);
+            nb_pad_frame(slab->planes[channel] + z * nb_slice_voxels(slab->size), slab->size, info->tile,
+                         self->store.encoder.plan.output->options.padding, to);
+            slice.planes[channel] = to;
+        }
+        if (!write_padded(self, &slice, error))
+            return false;
+    }
+    return true;
+}
+
+static uint64_t padded_bytes(const nb_plan *plan) {
+    return plan->output->options.padding
+               ? nb_slice_bytes(plan->info.size, (nb_voxel_format){NB_FLOAT32, plan->info.channels})
+               : 0;
 }
 
 static bool finish(nb_sink *sink, nb_error *error) {
@@ -258,7 +284,7 @@ static void destroy(nb_sink *sink) {
 }
 
 bool nb_encoder_needs_floats(const nb_plan *plan) {
-    return plan->texture.levels > 1 || nb_needs_recoding(&plan->info, &plan->stored) ||
+    return plan->texture.levels > 1 || padded_bytes(plan) || nb_needs_recoding(&plan->info, &plan->stored) ||
            plan->stored.channels < plan->info.channels;
 }
 
@@ -279,8 +305,8 @@ static nb_volume_spec mips_form(const nb_plan *plan) {
 }
 
 uint64_t nb_encoder_memory(const nb_plan *plan) {
-    uint64_t bytes = chunk_bytes(plan) + finished_bytes(plan) + (plan->container->formats_rows ? NB_LONGEST_ROW : 0) +
-                     recoder_memory(&plan->info, &plan->stored) +
+    uint64_t bytes = padded_bytes(plan) + chunk_bytes(plan) + finished_bytes(plan) +
+                     (plan->container->formats_rows ? NB_LONGEST_ROW : 0) + recoder_memory(&plan->info, &plan->stored) +
                      (plan->copied_levels ? plan->output->original->about.memory : 0);
     for (int level = 0; level < plan->texture.levels; level++)
         bytes += band_bytes(plan, level);
@@ -327,6 +353,9 @@ static bool add_recoder(pipeline *self, int step, int next, const nb_volume_spec
 
 static bool add_filters(pipeline *self, nb_error *error) {
     const nb_plan *plan = &self->store.encoder.plan;
+    if (padded_bytes(plan) &&
+        !(self->padded = nb_arena_allocate(&self->store.encoder.memory, padded_bytes(plan), 1, error)))
+        return false;
     if (!add_recoder(self, RECODE_LEVEL_0, STORE, &plan->info, &plan->stored, error))
         return false;
     if (plan->texture.levels == 1)
@@ -345,8 +374,8 @@ nb_sink *nb_encoder_open(const nb_encoder *prototype, bool (*start)(nb_encoder *
     if (!self)
         return NULL;
     encoder_sink *store = &self->store;
-    *self =
-        (pipeline){{write_slab, finish, destroy}, {.sink.write = store_slab, .encoder = *prototype}, {&store->sink}};
+    *self = (pipeline){
+        {write_slab, finish, destroy}, {.sink.write = store_slab, .encoder = *prototype}, NULL, {&store->sink}};
     store->encoder.memory = memory;
     store->encoder.write = write_in_place;
     if (allocate_buffers(store, error) && open_original(store, error) && start(&store->encoder, error) &&

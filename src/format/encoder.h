@@ -22,7 +22,9 @@ typedef struct {
     bool takes_partial_blocks; /* some of its readers do; else a side must be a multiple of 4 */
     bool is_upright;           /* its engine counts rows from the bottom, so by default they are reversed */
     bool formats_rows;         /* with padding or as hex, which takes a buffer */
-    bool is_image;             /* it holds a sheet, and neither floats nor mips */
+    bool is_image;             /* it holds a sheet, and no mips */
+    bool has_only_floats;      /* else an image has none */
+    bool is_field;             /* it holds floats of one channel or three, and says no more of them */
 
     /* Refuses a plan that the container cannot hold. May be NULL. */
     bool (*check)(const nb_plan *plan, nb_error *error);
@@ -36,7 +38,7 @@ typedef struct {
 struct nb_plan {
     const nb_output *output;
     const nb_container *container;
-    nb_volume_spec info;   /* as the slabs come, with the content that `srgb` gives them */
+    nb_volume_spec info;   /* as the slabs come, with their padding and the content that `srgb` gives them */
     nb_volume_spec stored; /* as the floats are rounded into the file */
     nb_sheet sheet;
     nb_texture texture;

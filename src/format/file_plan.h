@@ -14,6 +14,9 @@ void nb_container_list(unsigned options, nb_text *text);
 /* The volume as an output with these options takes it: `srgb` makes a colour of data, or data of a colour. */
 nb_volume_spec nb_output_content(const nb_output_options *options, nb_volume_spec info);
 
+/* What an output holds of a volume: it may have a size of its own, or take the motion. */
+nb_volume_spec nb_output_volume(const nb_output *output, nb_volume_spec info);
+
 /* Whether the file will say that some axis does not tile, or which do. */
 bool nb_plan_records_tiling(const nb_plan *plan);
 

@@ -3,6 +3,7 @@
 #include "base/checked.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const struct {
@@ -40,6 +41,14 @@ const char *nb_label_format(nb_label label, char text[NB_LABEL_BYTES]) {
     for (size_t i = 0; i < NB_COUNT(marks); i++)
         if (*((const char *)&label + marks[i].offset))
             add_word(text, marks[i].word, "");
+    char number[32];
+    snprintf(number, sizeof number, "%u", label.padding);
+    if (label.padding)
+        add_word(text, "padding=", number);
+    snprintf(number, sizeof number, "%u.%04u", label.motion_scale / NB_MOTION_UNIT,
+             label.motion_scale % NB_MOTION_UNIT);
+    if (label.motion_scale)
+        add_word(text, "motion_scale=", number);
     return text;
 }
 
@@ -47,6 +56,12 @@ const char *nb_label_format(nb_label label, char text[NB_LABEL_BYTES]) {
 static int choice_in(const char *word, const char *key, const nb_choice *choices) {
     const nb_choice *choice = strncmp(word, key, strlen(key)) == 0 ? nb_choice_find(choices, word + strlen(key)) : NULL;
     return choice ? choice->value : 0;
+}
+
+static void read_number(const char *word, const char *key, double unit, uint32_t *number) {
+    double value = strncmp(word, key, strlen(key)) == 0 ? unit * strtod(word + strlen(key), NULL) : 0;
+    if (value > 0 && value < INT32_MAX)
+        *number = (uint32_t)(value + 0.5);
 }
 
 static bool parse_word(const char *word, nb_label *label) {
@@ -62,6 +77,8 @@ static bool parse_word(const char *word, nb_label *label) {
         label->content = (nb_content_type)value;
     if ((value = choice_in(word, "tile=", tilings)))
         label->untiled = (unsigned)value;
+    read_number(word, "padding=", 1, &label->padding);
+    read_number(word, "motion_scale=", NB_MOTION_UNIT, &label->motion_scale);
     return strncmp(word, "size=", strlen("size=")) != 0 || nb_extent_parse(word + strlen("size="), &label->size);
 }
 

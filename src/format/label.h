@@ -19,7 +19,9 @@ typedef struct {
     nb_content_type content;
     bool is_linear; /* a raw file's colour is linear light */
     bool is_premultiplied;
-    unsigned untiled; /* a bit for each axis; if none is set, the label does not speak of tiling */
+    uint32_t padding;      /* round each frame, and counted in `size` */
+    uint32_t motion_scale; /* as in nb_volume_spec */
+    unsigned untiled;      /* a bit for each axis; if none is set, the label does not speak of tiling */
 } nb_label;
 
 /* Gives `text`, which is empty if the label says nothing. */

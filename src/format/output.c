@@ -25,7 +25,11 @@ static const struct {
                OPTION("columns", columns),
                OPTION("sidecar", sidecar),
                OPTION("as", as),
-               OPTION("premultiply", premultiply)};
+               OPTION("premultiply", premultiply),
+               OPTION("padding", padding),
+               OPTION("motion", motion),
+               OPTION("green", green),
+               OPTION("size", size)};
 
 enum { SHEET_OPTIONS = NB_OPTION_LAYOUT | NB_OPTION_COLUMNS };
 
@@ -50,7 +54,7 @@ unsigned nb_output_override(nb_output *output, const nb_output_options *flags) {
     nb_output_options *options = &output->options;
     const nb_container *container = nb_container_of(output->name);
     unsigned taken = flags->given & nb_container_options(container);
-    if (container && !flags->srgb) /* any file can hold a colour as data */
+    if (container && !container->is_field && !flags->srgb) /* any file can hold a colour as data */
         taken |= flags->given & NB_OPTION_SRGB;
     if (container == &nb_asset && flags->sidecar == NB_SIDECAR_GODOT)
         taken &= ~(unsigned)NB_OPTION_SIDECAR;
@@ -63,12 +67,14 @@ unsigned nb_output_override(nb_output *output, const nb_output_options *flags) {
     if (taken & NB_OPTION_FORMAT)
         options->codec = flags->codec;
     if (!has_sheet(container, taken & NB_OPTION_AS ? flags->as : options->as)) {
-        taken &= ~(unsigned)SHEET_OPTIONS;
+        taken &= ~(unsigned)(SHEET_OPTIONS | NB_OPTION_PADDING);
         if (has_sheet(container, options->as)) { /* the flag ends a flipbook */
             options->layout = NB_LAYOUT_AUTO;
-            options->columns = 0;
+            options->columns = options->padding = 0;
         }
     }
+    if (!(taken & NB_OPTION_MOTION ? flags->motion : options->motion))
+        taken &= ~(unsigned)NB_OPTION_GREEN;
     /* A layout and columns are one choice, so a flag for either replaces both. */
     if (taken & SHEET_OPTIONS) {
         options->columns = flags->layout == NB_LAYOUT_GRID ? options->columns : 0;
@@ -108,13 +114,16 @@ static void keep_kind(nb_output *output, const nb_reader_info *about, nb_extent 
 unsigned nb_output_inherit(nb_output *output, const nb_output_options *flags, const nb_decoder *original,
                            const nb_volume_spec *info) {
     const nb_container *container = nb_container_of(output->name);
-    if (!container || container == &nb_raw || !original->about.has_kind || strstr(output->name, NB_SLICE_MARK))
+    if (!container || container == &nb_raw || container->is_field || !original->about.has_kind ||
+        strstr(output->name, NB_SLICE_MARK))
         return nb_output_override(output, flags);
     output->original = nb_extent_equal(info->size, original->about.info.size) ? original : NULL;
     output->options.mips = original->about.levels > 1;
     keep_kind(output, &original->about, info->size);
+    if (output->options.as == NB_TEXTURE_2D)
+        output->options.padding = NB_MIN(original->label.padding, NB_MOST_PADDING);
     unsigned taken = nb_output_override(output, flags);
-    if (taken & NB_OPTION_FORMAT || !original->texture.format.codec || !container->is_texture)
+    if (taken & (NB_OPTION_FORMAT | NB_OPTION_MOTION) || !original->texture.format.codec || !container->is_texture)
         return taken;
     nb_output kept = *output;
     kept.options.format = original->texture.format.voxel;
@@ -230,12 +239,20 @@ static bool check_container(const nb_plan *plan, nb_error *error) {
     const nb_container *container = plan->container;
     const nb_output_options *options = &plan->output->options;
     if (!container->is_image && (strstr(plan->output->name, NB_SLICE_MARK) || options->layout == NB_LAYOUT_SLICES))
-        return nb_fail(error, NB_INVALID, "only a .png is written as one file for each {z}");
+        return nb_fail(error, NB_INVALID, "only a .png or an .exr is written as one file for each {z}");
     bool is_sheet = plan->sheet.layout != NB_LAYOUT_AUTO;
-    if (!is_sheet && (options->layout || options->columns))
+    if (options->green && !options->motion)
+        return nb_fail(error, NB_INVALID, "an output's \"green\" is for its \"motion\"");
+    if (options->padding && options->sidecar && plan->texture.kind != NB_TEXTURE_2D)
+        return nb_fail(error, NB_INVALID,
+                       "an engine would take \"padding\" for a part of each slice; add \"as\": \"2d\"");
+    if (!is_sheet && (options->layout || options->columns || options->padding))
         return nb_fail(error, NB_INVALID, "\"%s\" is for a .png or a flipbook; add \"as\": \"2d\" to make this one",
-                       options->layout ? "layout" : "columns");
-    return (!is_sheet || nb_sheet_check(plan->output, plan->info.size, error)) &&
+                       options->layout    ? "layout"
+                       : options->columns ? "columns"
+                                          : "padding");
+    return nb_extent_check(plan->info.size, error) &&
+           (!is_sheet || nb_sheet_check(plan->output, plan->info.size, error)) &&
            (!is_sheet || container->is_image || check_flipbook(plan, error)) &&
            (!container->check || container->check(plan, error));
 }
@@ -313,7 +330,7 @@ bool nb_output_check(const nb_output *output, const nb_volume_spec *info, const 
             valid = false;
         }
     }
-    if (valid && plan.container->is_image) {
+    if (valid && plan.container == &nb_png) {
         warn_of_large_image(&plan, diagnostics);
         warn_of_precision(&plan, diagnostics);
     }
@@ -336,8 +353,8 @@ bool nb_output_each_path(const nb_output *output, const nb_volume_spec *info, nb
                          nb_error *error) {
     nb_plan plan = nb_plan_output(output, info);
     if (plan.sheet.layout == NB_LAYOUT_SLICES) {
-        for (uint32_t z = 0; z < info->size.side[2]; z++)
-            if (!visit_new(nb_slice_path(output, info->size, z, error), visit, context, error))
+        for (uint32_t z = 0; z < plan.info.size.side[2]; z++)
+            if (!visit_new(nb_slice_path(output, plan.info.size, z, error), visit, context, error))
                 return false;
         return true;
     }

@@ -62,7 +62,7 @@ static bool parse_keys(const cJSON *root, raw_description *description, nb_error
     if (!parse_size(cJSON_GetObjectItem(root, "size"), &description->voxels.size))
         return nb_fail(error, NB_INVALID, "\"size\" must be three whole numbers, such as [128, 128, 64]");
     const char *name = cJSON_GetStringValue(cJSON_GetObjectItem(root, "format"));
-    const nb_choice *format = name ? nb_choice_find(nb_voxel_formats, name) : NULL;
+    const nb_choice *format = name ? nb_choice_find(nb_input_formats, name) : NULL;
     if (!format)
         return nb_fail(error, NB_INVALID, "\"format\" must name a format, such as \"r8\" or \"rgba16f\"");
     description->voxels.format = nb_voxel_format_from_choice(format->value);

@@ -1,6 +1,8 @@
 #include "format/reader.h"
 
 #include "format/bc/rows.h"
+#include "format/frames.h"
+#include "format/packed.h"
 #include "format/sequence.h"
 
 #include <stdlib.h>
@@ -8,6 +10,8 @@
 
 struct nb_reader {
     nb_decoder decoder;
+    nb_reader_info about; /* the decoder's, but for frames that are cut out of its slices */
+    uint8_t *uncut;       /* such a slice, and then floats for resampling */
     nb_bc_rows blocks;
     uint8_t *band; /* some rows of a sheet's slices */
     char path[];
@@ -31,6 +35,36 @@ static uint64_t band_bytes(const nb_reader_info *about) {
     return (uint64_t)rows_in_band(about) * about->columns * nb_slice_bytes(about->info.size, about->info.format);
 }
 
+static bool is_resampled(const nb_reader_info *own) {
+    return own->grid[0] * own->grid[1] > own->info.size.side[2];
+}
+
+static uint64_t uncut_bytes(const nb_volume_spec *info) {
+    return nb_round_up(nb_slice_bytes(info->size, info->format), sizeof(float));
+}
+
+static uint64_t resampling_bytes(const nb_volume_spec *info) {
+    return 3 * sizeof(float) * NB_MAX_CHANNELS * info->size.side[0];
+}
+
+static void describe_frames(nb_reader *reader) {
+    const nb_decoder *decoder = &reader->decoder;
+    const nb_reader_info *own = &decoder->about;
+    reader->about = *own;
+    uint32_t *side = reader->about.info.size.side, padding = decoder->label.padding;
+    if (is_resampled(own)) {
+        for (int axis = 0; axis < 2; axis++)
+            side[axis] = (2 * side[axis] + own->grid[axis]) / (2 * own->grid[axis]);
+        side[2] = own->grid[0] * own->grid[1];
+        reader->about.kind = NB_TEXTURE_3D;
+    } else if (padding < (NB_MIN(side[0], side[1]) + 1) / 2 && decoder->label.size.side[0] == side[0]) {
+        side[0] -= 2 * padding;
+        side[1] -= 2 * padding;
+    }
+    if (!nb_extent_equal(own->info.size, reader->about.info.size))
+        reader->about.memory += uncut_bytes(&own->info) + resampling_bytes(&own->info);
+}
+
 nb_reader *nb_reader_open(const nb_file_system *files, const char *path, const nb_input_hint *hint, nb_error *error) {
     static const nb_input_hint no_hint;
     nb_reader *reader = nb_allocate(1, sizeof *reader + strlen(path) + 1, error);
@@ -50,6 +84,7 @@ nb_reader *nb_reader_open(const nb_file_system *files, const char *path, const n
     nb_reader_info *about = &decoder->about;
     about->memory += band_bytes(about) + nb_chunk_bytes(about->info.size, about->info.format); /* as a source */
     about->memory += about->codec ? nb_bc_rows_memory(&decoder->texture) : 0;
+    describe_frames(reader);
     return reader;
 }
 
@@ -60,7 +95,7 @@ void nb_reader_close(nb_reader *reader) {
 }
 
 const nb_reader_info *nb_reader_describe(const nb_reader *reader) {
-    return &reader->decoder.about;
+    return &reader->about;
 }
 
 const nb_decoder *nb_reader_decoder(const nb_reader *reader) {
@@ -88,8 +123,12 @@ bool nb_reader_each_path(const nb_reader *reader, nb_path_visitor *visit, void *
 /* Rows of voxels of level 0. */
 static bool read_rows(nb_reader *reader, uint32_t first, uint32_t count, uint8_t *voxels, nb_error *error) {
     nb_decoder *decoder = &reader->decoder;
-    return decoder->texture.format.codec ? nb_bc_rows_read(&reader->blocks, decoder, first, count, voxels, error)
-                                         : nb_decoder_read(decoder, (nb_rows){0, first, count}, voxels, error);
+    if (decoder->texture.format.codec)
+        return nb_bc_rows_read(&reader->blocks, decoder, first, count, voxels, error);
+    if (!nb_decoder_read(decoder, (nb_rows){0, first, count}, voxels, error))
+        return false;
+    nb_unpack_voxels(decoder->texture.format, voxels, (size_t)count * decoder->texture.size.side[0]);
+    return true;
 }
 
 static bool read_slices(nb_reader *reader, uint32_t z, uint32_t depth, void *voxels, nb_error *error) {
@@ -126,9 +165,32 @@ static void turn_over(const nb_volume_spec *info, uint8_t *slice) {
         nb_negate_y(info->format, slice, nb_slice_voxels(info->size));
 }
 
+static bool cut_frames(nb_reader *reader, uint32_t z, uint32_t depth, uint8_t *frame, nb_error *error) {
+    nb_decoder *decoder = &reader->decoder;
+    const nb_volume_spec *uncut = &decoder->about.info;
+    nb_extent size = reader->about.info.size;
+    if (!reader->uncut)
+        reader->uncut = nb_arena_allocate(&decoder->memory, uncut_bytes(uncut) + resampling_bytes(uncut), 1, error);
+    if (!reader->uncut)
+        return nb_decoder_fail(decoder, error);
+    size_t bytes = nb_voxel_bytes(uncut->format), row = size.side[0] * bytes, uncut_row = uncut->size.side[0] * bytes;
+    for (; depth > 0; depth--, z++, frame += row * size.side[1]) {
+        if (z < uncut->size.side[2] && !read_slices(reader, z, 1, reader->uncut, error))
+            return false;
+        if (is_resampled(&decoder->about))
+            nb_resample_frame(reader->uncut, uncut, decoder->about.grid, z, size,
+                              (float *)(void *)(reader->uncut + uncut_bytes(uncut)), frame);
+        else
+            nb_copy_rows(frame, row, reader->uncut + decoder->label.padding * (uncut_row + bytes), uncut_row, row,
+                         size.side[1]);
+    }
+    return true;
+}
+
 bool nb_reader_read(nb_reader *reader, uint32_t z, uint32_t depth, void *voxels, nb_error *error) {
-    const nb_reader_info *about = &reader->decoder.about;
-    if (!read_slices(reader, z, depth, voxels, error))
+    const nb_reader_info *about = &reader->about;
+    bool is_cut = !nb_extent_equal(about->info.size, reader->decoder.about.info.size);
+    if (!(is_cut ? cut_frames(reader, z, depth, voxels, error) : read_slices(reader, z, depth, voxels, error)))
         return false;
     for (size_t i = 0; about->is_turned_back && i < depth; i++)
         turn_over(&about->info, (uint8_t *)voxels + i * nb_slice_bytes(about->info.size, about->info.format));

@@ -56,10 +56,10 @@ static bool count_slices(const nb_decoder *decoder, uint32_t *depth, nb_error *e
 static bool open_slice(const nb_decoder *decoder, uint32_t z, nb_input_hint hint, nb_decoder *slice, nb_error *error) {
     char *path = nb_sequence_path(decoder, z, error);
     hint.size.side[2] = 1;
-    hint.offset = 0;
+    hint.offset = hint.grid[0] = 0;
     *slice = (nb_decoder){.files = decoder->files, .path = path, .hint = hint};
     bool opened = path && nb_decoder_open(slice, error);
-    if (opened && slice->texture.format.codec)
+    if (opened && (slice->texture.format.codec || slice->texture.format.traits & NB_PACKINGS))
         opened = nb_fail(error, NB_INVALID, "%s: this is a compressed texture, not a picture", path);
     free(path);
     return opened;

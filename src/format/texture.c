@@ -50,7 +50,7 @@ size_t nb_row_bytes(const nb_texture *texture, int level) {
 
 size_t nb_file_row_bytes(const nb_texture *texture, int level) {
     size_t filler = texture->format.traits & NB_TRAIT_FILLER ? blocks_along(texture, level, 0) : 0;
-    return (size_t)nb_round_up(nb_row_bytes(texture, level) + filler, texture->pads_rows ? 4 : 1) << texture->is_hex;
+    return (size_t)nb_round_up(nb_row_bytes(texture, level) + filler, NB_MAX(texture->row_unit, 1)) << texture->is_hex;
 }
 
 uint64_t nb_level_bytes(const nb_texture *texture, int level) {

@@ -11,6 +11,11 @@ enum {
     NB_TRAIT_BGR = 1 << 1,    /* 8 bits, blue first */
     NB_TRAIT_FILLER = 1 << 2, /* 8 bits, and a fourth byte that means nothing */
     NB_TRAIT_ARGB = 1 << 3,   /* 8 bits, alpha first */
+    /* These are read as floats. The voxel format only gives the bytes that they take. */
+    NB_TRAIT_SIGNED = 1 << 4,
+    NB_TRAIT_RGB9E5 = 1 << 5,
+    NB_TRAIT_R11G11B10 = 1 << 6,
+    NB_PACKINGS = NB_TRAIT_SIGNED | NB_TRAIT_RGB9E5 | NB_TRAIT_R11G11B10,
 };
 
 typedef struct {
@@ -29,7 +34,7 @@ typedef struct {
     nb_texture_kind kind;
     nb_extent size; /* for a sheet of slices, the whole image's; for an array, the depth is the number of layers */
     int levels;
-    bool pads_rows;                              /* to 4 bytes */
+    uint32_t row_unit;                           /* rows are padded to a multiple of this; 0 for none */
     bool is_hex;                                 /* two digits a byte */
     bool is_premultiplied, y_goes_up, clamps[3]; /* each only where the container has a field for it */
     uint64_t offsets[NB_MAX_LEVELS];

@@ -64,7 +64,7 @@ typedef struct {
 #define NB_VALUE_TYPES(X) \
     X(NUMBER) /* double */ X(WHOLE) /* uint32_t */ X(BOOLEAN) /* bool */ X(CHOICE) /* an enum */ \
     X(FORMAT) /* nb_voxel_format */ X(OUTPUT_FORMAT) /* nb_output_options */ \
-    X(PAIR) X(SPAN) /* double[2] */ X(TRIPLE) /* double[3] */ X(SCALE) /* nb_scale */ X(SIZE) /* nb_extent */ \
+    X(PAIR) X(SPAN) /* double[2] */ X(TRIPLE) /* double[3] */ X(SCALE) /* nb_scale */ X(GRID) /* uint32_t[2] */ X(SIZE) /* nb_extent */ \
     X(AXES) X(AXIS) X(TILE) /* bool[3] */ X(CURVE) /* nb_curve */ X(COLORS) /* nb_color_stops */ \
     X(FIELD) X(FIELD_LIST) X(OBJECT) X(OCTAVES) X(STEPS) X(FIELD_NAME) X(FORMULA) X(INPUT_PATH) X(OUTPUT_PATH) X(OUTPUTS) \
     X(TEXT) X(VERSION) X(PARAMS) X(PARAM) X(FIELDS) X(SET) X(IGNORED)

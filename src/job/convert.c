@@ -36,7 +36,8 @@ void nb_convert(nb_run *run, const char *path, nb_extent size) {
     if (ready && nb_job_plan(&job)) {
         input->allow_non_finite = true; /* if every target stores floats */
         for (size_t i = 0; i < job.outputs.count; i++)
-            input->allow_non_finite &= nb_sample_is_float(nb_output_format(&job.outputs.items[i], &input->spec).type);
+            input->allow_non_finite &= nb_sample_is_float(nb_output_format(&job.outputs.items[i], &input->spec).type) &&
+                                       !nb_path_has_extension(job.outputs.items[i].name, ".fga");
         nb_job_sweep(&job);
     }
     nb_run_end_job(run, &job);

@@ -13,6 +13,7 @@ enum {
     NB_FLAG_INPUT_FORMAT = 1 << 19,
     NB_FLAG_INPUT_OFFSET = 1 << 20,
     NB_FLAG_CONTENT = 1 << 21,
+    NB_FLAG_INPUT_GRID = 1 << 22,
 };
 
 /* Those that ask for something: `--mips=false` and `--compress none` hold for any output. */

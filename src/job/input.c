@@ -1,5 +1,6 @@
 #include "job/input.h"
 
+#include "format/slicing.h"
 #include "job/flags.h"
 #include "job/preset_file.h"
 #include "library/volumes.h"
@@ -14,22 +15,22 @@ static bool note_file(void *files_read, const char *path, nb_error *error) {
 
 /* What a field says of its file wins over the flags. */
 static nb_input_hint merge_hints(nb_input_hint own, const nb_input_hint *flags, bool is_field) {
-    bool has_size = own.size.side[0] != 0;
-    return (nb_input_hint){
-        .size = has_size ? own.size : flags->size,
-        .format = own.format.channels ? own.format : flags->format,
-        .offset = own.offset || has_size ? own.offset : flags->offset,
-        .is_shared = !has_size && (is_field || flags->is_shared),
-        .content = is_field ? NB_HOLDS_DATA : flags->content,
-    };
+    bool has_size = own.size.side[0] != 0 || own.grid[0] != 0;
+    nb_input_hint merged = has_size ? own : *flags;
+    merged.format = own.format.channels ? own.format : flags->format;
+    merged.offset = own.offset || has_size ? own.offset : flags->offset;
+    merged.is_shared = !has_size && (is_field || flags->is_shared);
+    merged.content = is_field ? NB_HOLDS_DATA : flags->content;
+    return merged;
 }
 
-static void warn_of_sheet(const nb_job_input *input, uint32_t cube, nb_job_context *context) {
-    const uint32_t *side = input->spec.size.side;
-    nb_warn(&context->diagnostics, input->place, NB_WARN_SHEET,
-            "%s: read as one slice of %ux%u, but it has the shape of a sheet of %ux%ux%u; give --input-size %u to cut "
-            "it up, or %ux%ux1 to keep it whole (\"input\": {\"size\": ...} in a preset)",
-            input->path, side[0], side[1], cube, cube, cube, cube, side[0], side[1]);
+static void warn_of_sheet(const nb_job_input *input, nb_job_context *context) {
+    uint32_t grid[2];
+    if (nb_guess_grid(input->path, input->spec.size, grid))
+        nb_warn(&context->diagnostics, input->place, NB_WARN_SHEET,
+                "%s: read as one slice of %ux%u, but it looks like a sheet; give --input-grid %ux%u to cut it up, or "
+                "1x1 to keep it whole (\"input\": {\"grid\": ...} in a preset)",
+                input->path, input->spec.size.side[0], input->spec.size.side[1], grid[0], grid[1]);
 }
 
 static bool open_file(nb_job_input *input, const nb_input *file, bool is_field, nb_job_context *context) {
@@ -47,8 +48,8 @@ static bool open_file(nb_job_input *input, const nb_input *file, bool is_field, 
     input->levels = header->levels;
     input->texture_kind = header->kind;
     input->codec = header->codec;
-    if (header->likely_cube)
-        warn_of_sheet(input, header->likely_cube, context);
+    if (header->may_be_sheet)
+        warn_of_sheet(input, context);
     input->is_open = nb_reader_each_path(input->reader, note_file, &context->files_read, &error);
     return input->is_open || nb_job_fail(context, input->place, &error);
 }

@@ -6,6 +6,7 @@
 #include "job/lost_values.h"
 #include "job/stale_frames.h"
 #include "job/sweep.h"
+#include "job/variants.h"
 #include "os/file.h"
 #include "os/process.h"
 #include "os/staging.h"
@@ -18,16 +19,22 @@ void nb_job_clock(nb_job *job, nb_phase phase) {
     job->clock = now;
 }
 
-bool nb_job_set_seed(nb_job *job, uint32_t seed, nb_strings *settings, nb_error *error) {
+bool nb_job_add_setting(nb_job *job, char *setting, nb_strings *settings, nb_error *error) {
     nb_preset_options *options = &job->context.preset;
-    for (size_t i = 0; i < options->setting_count; i++)
-        if (!nb_strings_add(settings, options->settings[i], error))
-            return false;
-    if (!nb_strings_take(settings, nb_format_string(error, "seed=%u", seed), error))
-        return false;
-    options->settings = (const char *const *)settings->items;
-    options->setting_count = settings->count;
-    return true;
+    bool ok = setting;
+    for (size_t i = settings->count; ok && i < options->setting_count; i++)
+        ok = nb_strings_add(settings, options->settings[i], error);
+    ok = ok && nb_strings_add(settings, setting, error);
+    free(setting);
+    if (ok) {
+        options->settings = (const char *const *)settings->items;
+        options->setting_count = settings->count;
+    }
+    return ok;
+}
+
+bool nb_job_set_seed(nb_job *job, uint32_t seed, nb_strings *settings, nb_error *error) {
+    return nb_job_add_setting(job, nb_format_string(error, "seed=%u", seed), settings, error);
 }
 
 bool nb_job_plan(nb_job *job) {
@@ -49,12 +56,14 @@ static nb_voxel_format stats_format(const nb_job *job) {
 static nb_voxel_format slab_format(const nb_job *job) {
     const nb_volume_spec *spec = &job->input.spec;
     const nb_output_plan *outputs = &job->outputs;
-    if (job->input.is_recoded || job->wants_bounds || job->miniature_def.max_side ||
-        !(job->wants_stats || outputs->count))
+    if (job->input.is_recoded || job->wants_bounds || job->miniature_def.max_side || nb_keeps_frames(job))
         return (nb_voxel_format){0};
-    nb_voxel_format format = job->wants_stats ? stats_format(job) : nb_output_format(outputs->items, spec);
-    for (size_t i = 0; i < outputs->count; i++) {
+    nb_voxel_format format = job->wants_stats ? stats_format(job) : (nb_voxel_format){0};
+    for (size_t i = 0, count = job->wants_stats; i < outputs->count; i++) {
+        if (nb_is_variant(&outputs->items[i]))
+            continue;
         nb_voxel_format wanted = nb_output_format(&outputs->items[i], spec);
+        format = count++ ? format : wanted;
         if (wanted.type != format.type || wanted.channels != format.channels ||
             nb_writer_needs_floats(&outputs->items[i], spec))
             return (nb_voxel_format){0};
@@ -65,7 +74,8 @@ static nb_voxel_format slab_format(const nb_job *job) {
 static uint64_t sink_memory(const nb_job *job) {
     const nb_volume_spec *spec = &job->input.spec;
     uint64_t memory = (job->wants_stats ? nb_stats_memory(spec, stats_format(job)) : 0) +
-                      (job->miniature_def.max_side ? nb_miniature_memory(&job->miniature_def, spec) : 0);
+                      (job->miniature_def.max_side ? nb_miniature_memory(&job->miniature_def, spec) : 0) +
+                      (nb_keeps_frames(job) ? nb_motion_memory(spec->size, 1, job->context.host->workers) : 0);
     for (size_t i = 0; i < job->outputs.count; i++)
         memory = nb_add(memory, nb_writer_memory(&job->outputs.items[i], spec, job->context.host->workers));
     return memory;
@@ -81,34 +91,42 @@ bool nb_job_memory(nb_job *job, uint64_t *bytes) {
     return nb_input_memory(&job->input, sink_memory(job), &job->context, bytes);
 }
 
-/* The outputs come first, then the statistics, the bounds and the miniature. */
-static nb_sink *open_sink(nb_job *job, size_t index, nb_error *error) {
+/* A sink is NULL after an error. */
+static size_t open_sinks(nb_job *job, nb_sink **sinks, nb_error *error) {
     const nb_volume_spec *spec = &job->input.spec;
     const nb_host *host = job->context.host;
-    if (index < job->outputs.count && job->request->check)
-        return nb_checker_open(&job->outputs.items[index], spec, &nb_disk, &job->context.diagnostics, host, error);
-    if (index < job->outputs.count)
-        return nb_writer_open(&job->outputs.items[index], spec, &job->staging.destination, host, error);
-    if (index == job->outputs.count && job->wants_stats)
-        return nb_stats_sink_open(spec, stats_format(job), host, &job->stats, error);
-    if (index == job->outputs.count + job->wants_stats && job->wants_bounds)
-        return nb_bounds_sink_open(spec, &job->bounds, error);
-    return nb_miniature_open(&job->miniature_def, spec, host, &job->miniature, error);
+    size_t count = 0;
+    bool ok = true;
+    for (size_t i = 0; ok && i < job->outputs.count; i++)
+        ok = nb_is_variant(&job->outputs.items[i]) ||
+             (sinks[count++] = nb_open_output(job, &job->outputs.items[i], spec, error));
+    ok = ok && (!job->wants_stats ||
+                (sinks[count++] = nb_stats_sink_open(spec, stats_format(job), host, &job->stats, error)));
+    ok = ok && (!job->wants_bounds || (sinks[count++] = nb_bounds_sink_open(spec, &job->bounds, error)));
+    ok = ok && (!nb_keeps_frames(job) || (sinks[count++] = nb_motion_open(&job->motion, spec, 1, host, error)));
+    if (ok && job->miniature_def.max_side)
+        sinks[count++] = nb_miniature_open(&job->miniature_def, spec, host, &job->miniature, error);
+    return count;
 }
 
 static bool sweep_into_sinks(nb_job *job) {
+    enum { OTHER_SINKS = 4 };
     nb_error error;
-    size_t count = job->outputs.count + job->wants_stats + job->wants_bounds + (job->miniature_def.max_side > 0),
-           opened = 0;
-    nb_sink **sinks = nb_allocate(count, sizeof(nb_sink *), &error);
-    while (sinks && opened < count && (sinks[opened] = open_sink(job, opened, &error)) != NULL)
-        opened++;
-    bool swept = sinks && opened == count ? nb_input_sweep(&job->input, sinks, count, &job->context)
-                                          : nb_job_fail(&job->context, job->input.place, &error);
-    while (opened > 0)
-        nb_sink_destroy(sinks[--opened]);
+    nb_sink **sinks = nb_allocate(job->outputs.count + OTHER_SINKS, sizeof(nb_sink *), &error);
+    size_t count = sinks ? open_sinks(job, sinks, &error) : 0;
+    bool swept = sinks && (count == 0 || sinks[count - 1]) ? nb_input_sweep(&job->input, sinks, count, &job->context)
+                                                           : nb_job_fail(&job->context, job->input.place, &error);
+    while (count > 0)
+        nb_sink_destroy(sinks[--count]);
     free(sinks);
     return swept;
+}
+
+static bool has_only_variants(const nb_job *job) {
+    size_t count = 0;
+    for (size_t i = 0; i < job->outputs.count; i++)
+        count += nb_is_variant(&job->outputs.items[i]);
+    return count > 0 && count == job->outputs.count && !job->wants_stats && !job->wants_bounds && !nb_keeps_frames(job);
 }
 
 /* Only a path that the user typed may replace an input. */
@@ -138,10 +156,12 @@ static bool find_tiling(nb_job *job) {
 bool nb_job_sweep(nb_job *job) {
     nb_job_clock(job, NB_PHASE_OPEN);
     choose_sinks(job);
-    bool prepared =
-        check_disk(job) && find_tiling(job) && nb_input_prepare(&job->input, sink_memory(job), &job->context);
+    bool skips = has_only_variants(job);
+    bool prepared = check_disk(job) && find_tiling(job) &&
+                    (skips || nb_input_prepare(&job->input, sink_memory(job), &job->context));
     nb_job_clock(job, NB_PHASE_PREPARE);
-    bool swept = prepared && sweep_into_sinks(job);
+    bool swept = prepared && (skips || sweep_into_sinks(job)) && nb_sweep_variants(job);
+    nb_motion_free(&job->motion);
     if (swept && job->wants_stats && job->input.kind == NB_INPUT_FILE)
         nb_guess_tiling(&job->input.spec, &job->stats);
     if (swept && job->wants_bounds)

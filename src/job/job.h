@@ -8,6 +8,7 @@
 #include "os/staging.h"
 #include "preview/miniature.h"
 #include "volume/bounds.h"
+#include "volume/motion.h"
 #include "volume/stats.h"
 
 typedef enum { NB_PHASE_OPEN, NB_PHASE_PREPARE, NB_PHASE_SWEEP, NB_PHASE_COMMIT, NB_PHASE_COUNT } nb_phase;
@@ -27,11 +28,14 @@ typedef struct {
     nb_miniature miniature;                /* for the caller to release */
     bool wants_bounds;                     /* the job decides this itself */
     nb_bounds bounds;
+    nb_motion motion;
 
     double clock, seconds[NB_PHASE_COUNT];
 } nb_job;
 
-/* Has the job read its preset with this seed, after every --set. The caller frees `settings` once it is read. */
+/* Has the job read its preset with a setting after every --set. The caller frees `settings` once it is read. The first
+ * takes over `setting`, which is NULL after an error. */
+bool nb_job_add_setting(nb_job *job, char *setting, nb_strings *settings, nb_error *error);
 bool nb_job_set_seed(nb_job *job, uint32_t seed, nb_strings *settings, nb_error *error);
 
 /* Places and checks the outputs that the request names, or else the preset's own. */

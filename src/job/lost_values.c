@@ -45,8 +45,8 @@ static nb_bounds possible_bounds(const nb_job_input *input) {
 
 bool nb_may_lose_values(const nb_job_input *input, const nb_output_plan *outputs) {
     for (size_t i = 0; i < outputs->count; i++)
-        if (loss_in(nb_output_format(&outputs->items[i], &input->spec).type, &input->spec, possible_bounds(input)) !=
-            KEPT)
+        if (!outputs->items[i].options.motion && loss_in(nb_output_format(&outputs->items[i], &input->spec).type,
+                                                         &input->spec, possible_bounds(input)) != KEPT)
             return true;
     return false;
 }
@@ -71,7 +71,7 @@ void nb_warn_of_lost_values(const nb_job_input *input, const nb_output_plan *out
     for (const nb_output *output = outputs->items; output < outputs->items + outputs->count; output++) {
         nb_voxel_format format = nb_output_format(output, &input->spec);
         loss kind = loss_in(format.type, &input->spec, measured);
-        if (kind == KEPT)
+        if (kind == KEPT || output->options.motion)
             continue;
         nb_voxel_format better = {needs_floats ? NB_FLOAT32 : NB_FLOAT16, format.channels};
         int digits = kind == MERGED ? 8 : 5;

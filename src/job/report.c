@@ -6,6 +6,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 static const char *const phase_names[NB_PHASE_COUNT] = {"open", "prepare", "sweep", "commit"};
 
@@ -120,17 +121,24 @@ void nb_report_add_info(nb_text *list, const nb_job *job) {
     nb_text_add_json(list, nb_choice_name(nb_texture_kinds, (int)job->input.texture_kind));
     start_member(list, 2, "premultiplied", boolean(spec->is_premultiplied));
     start_member(list, 2, "flip_y", boolean(spec->rows == NB_ROWS_UP));
+    if (spec->motion_scale) {
+        start_member(list, 2, "motion_scale", "");
+        add_number(list, "", (double)spec->motion_scale / NB_MOTION_UNIT);
+    }
     add_channels(list, 2, &job->stats);
     if (nb_input_preset(&job->input) && nb_input_preset(&job->input)->param_count > 0)
         add_params(list, nb_input_preset(&job->input));
     close_bracket(list, 1, '}');
 }
 
-void nb_report_add_file(nb_text *list, const char *path, const uint64_t *size, bool written) {
+void nb_report_add_file(nb_text *list, const nb_job *job, const char *path, const uint64_t *size, bool written) {
     start_line(list, 4);
     add_string(list, "{\"path\": ", path);
     if (size)
         nb_text_printf(list, ", \"bytes\": %" PRIu64, *size);
+    for (size_t i = 0; i < job->outputs.main_files.count; i++)
+        if (job->outputs.items[i].motion_scale && strcmp(job->outputs.main_files.items[i], path) == 0)
+            add_number(list, ", \"motion_scale\": ", (double)job->outputs.items[i].motion_scale / NB_MOTION_UNIT);
     nb_text_printf(list, ", \"written\": %s}", boolean(written));
 }
 
@@ -183,7 +191,7 @@ void nb_report_add_job(nb_text *list, const nb_job *job, nb_text *files) {
         add_shape(list, 3, job->input.spec.size, nb_job_format(job),
                   asked.codec ? nb_texture_format_name(asked) : NULL);
     for (size_t i = 0; job->request->check && i < job->outputs.files.count; i++)
-        nb_report_add_file(files, job->outputs.files.items[i], NULL, false);
+        nb_report_add_file(files, job, job->outputs.files.items[i], NULL, false);
     add_list(list, 3, "outputs", files);
     add_channels(list, 3, &job->stats);
     start_member(list, 3, "noises", "[");

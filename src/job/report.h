@@ -6,7 +6,7 @@
 
 /* Each adds an element to a list that has no brackets yet. `size` is NULL if it is not known, and `files` is such a
  * list of the files that the job committed. */
-void nb_report_add_file(nb_text *list, const char *path, const uint64_t *size, bool written);
+void nb_report_add_file(nb_text *list, const nb_job *job, const char *path, const uint64_t *size, bool written);
 void nb_report_add_job(nb_text *list, const nb_job *job, nb_text *files);
 void nb_report_add_info(nb_text *list, const nb_job *job);
 

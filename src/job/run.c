@@ -73,6 +73,7 @@ void nb_run_begin_job(const nb_run *run, nb_job *job, const char *path) {
 
 typedef struct {
     const nb_run *run;
+    const nb_job *job;
     nb_text reports;
 } committed_files;
 
@@ -81,7 +82,7 @@ static void note_file(void *context, const char *path, uint64_t size, bool chang
     if (changed && !files->run->quiet)
         files->run->listener.tell_written(path);
     if (files->run->def->report)
-        nb_report_add_file(&files->reports, path, &size, changed);
+        nb_report_add_file(&files->reports, files->job, path, &size, changed);
 }
 
 static bool remove_stale_frames(const nb_run *run, const nb_job *job, nb_error *error) {
@@ -98,7 +99,7 @@ void nb_run_commit_job(nb_run *run, nb_job *job) {
     for (size_t i = 0; i < job->outputs.count; i++)
         run->quiet |= is_standard_output(job->outputs.items[i].path);
     nb_error error;
-    committed_files files = {.run = run};
+    committed_files files = {.run = run, .job = job};
     job->clock = nb_seconds();
     nb_input_close_files(&job->input);
     if (job->context.diagnostics.status == NB_OK &&

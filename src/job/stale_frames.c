@@ -60,7 +60,7 @@ static bool search_numbers(search *self, int digits, nb_error *error) {
 bool nb_find_stale_frames(nb_output_plan *plan, nb_extent size, const nb_strings *spared, nb_job_context *context) {
     const nb_extent shortest = {{1, 1, 1}}, longest = {{1, 1, NB_MAX_SIDE}};
     for (const nb_output *output = plan->items; output < plan->items + plan->count; output++) {
-        search self = {plan, output, size, .spared = spared};
+        search self = {plan, output, output->options.size.side[0] ? output->options.size : size, .spared = spared};
         nb_error error;
         bool ok = true;
         for (int digits = nb_slice_digits(shortest); ok && digits <= nb_slice_digits(longest); digits++)
@@ -69,7 +69,7 @@ bool nb_find_stale_frames(nb_output_plan *plan, nb_extent size, const nb_strings
             nb_warn(&context->diagnostics, output->place, NB_WARN_STALE_FRAMES,
                     "%s ends after %u frames, and an importer may also take %zu more from %s on, which noisebake did "
                     "not write for it; move or delete those",
-                    output->name, size.side[2], self.foreign_count, self.first_foreign);
+                    output->name, self.size.side[2], self.foreign_count, self.first_foreign);
         free(self.first_foreign);
         if (!ok)
             return nb_job_fail(context, output->place, &error);

@@ -160,6 +160,7 @@ typedef struct {
     uint32_t hint_offset;  /* the bytes that `input` says come before the voxels, or 0 */
     bool layout_only;      /* nb_bake_memory() is asking, and does not need `volume.voxels` */
     nb_volume volume;
+    uint32_t hint_grid[2]; /* the columns and rows that `input` gives for a sheet, or 0 */
 } nb_volume_request;
 
 /* Whole slices, in the bake's format. */

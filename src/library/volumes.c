@@ -50,6 +50,7 @@ bool nb_request_volumes(nb_graph *graph, const nb_bake_def *def, bool layout_onl
                                      .index = (int)index,
                                      .hint = nb_layout_of(input->hint.size, input->hint.format),
                                      .hint_offset = input->hint.offset,
+                                     .hint_grid = {input->hint.grid[0], input->hint.grid[1]},
                                      .layout_only = layout_only};
         if (is_read && def->read_volume)
             def->read_volume(def->context, &request);

@@ -1,6 +1,7 @@
 /* Vectors and normals from a field's slopes: central differences in texture coordinates, which are one-sided at a
  * border that does not tile. */
 #include "ops/operations.h"
+#include "volume/options.h"
 
 #include <string.h>
 
@@ -11,7 +12,7 @@ enum { CURL_SEED = 0x6375726c };
 
 typedef struct {
     enum { GRADIENT, CURL, NORMAL, FLOW } kind;
-    enum { UP, DOWN } green;
+    nb_green green;
     double strength;
 } settings;
 
@@ -23,12 +24,6 @@ static const nb_choice kinds[] = {
     {0},
 };
 
-static const nb_choice greens[] = {
-    {"up", UP, "as OpenGL, Unity and Godot expect"},
-    {"down", DOWN, "as Direct3D and Unreal expect"},
-    {0},
-};
-
 static const nb_key keys[] = {
     {"vector", NB_IN_VOLUME, NB_VALUE_CHOICE, offsetof(settings, kind), "Vector",
      "Makes a normal map or a flow from the field's slopes.", .example = "\"normal\"", .choices = kinds},
@@ -36,7 +31,7 @@ static const nb_key keys[] = {
      "How steep a normal map is: the height of white, in widths.", .fallback = "0.05", .range = NB_NOT_NEGATIVE,
      .slider = NB_LINEAR(0, 0.3), .needs = "vector=normal"},
     {"green", NB_IN_VOLUME, NB_VALUE_CHOICE, offsetof(settings, green), "Green", "Where the green channel points.",
-     .fallback = "up", .choices = greens, .needs = "vector=normal|vector=flow"},
+     .fallback = "up", .choices = nb_greens, .needs = "vector=normal|vector=flow"},
     {0},
 };
 
@@ -117,7 +112,7 @@ static void differentiate(const nb_op *op, const nb_work *work, const float *con
         if (own->kind != FLOW)
             add_derivative(op, work, is_curl ? last : 0, is_curl ? next : axis, 1, values);
         else if (axis < 2)
-            add_derivative(op, work, 0, !axis, axis == 1 && own->green == DOWN ? -1.0f : 1.0f, values);
+            add_derivative(op, work, 0, !axis, axis == 1 && own->green == NB_GREEN_DOWN ? -1.0f : 1.0f, values);
         if (is_curl)
             add_derivative(op, work, next, last, -1, values);
         nb_measure_input(op, work, (const float *const[]){values}, NULL);
@@ -130,7 +125,7 @@ static void fill_normals(const nb_op *op, const nb_work *work, float *values) {
     float *const components[3] = {values, values + NB_BRICK_FLOATS, values + 2 * NB_BRICK_FLOATS};
     for (int axis = 0; axis < 2; axis++) {
         memset(components[axis], 0, work->count * sizeof *values);
-        add_derivative(op, work, 0, axis, axis == 1 && own->green == UP ? 1.0f : -1.0f, components[axis]);
+        add_derivative(op, work, 0, axis, axis == 1 && own->green == NB_GREEN_UP ? 1.0f : -1.0f, components[axis]);
     }
     work->rows->normalize(components, work->count, nb_narrow(own->strength / DERIVATIVE_SCALE));
 }

@@ -53,8 +53,8 @@ static bool read_octaves(nb_loader *loader, const nb_object *holder, nb_noise_de
 
 static bool same_input(const nb_input *a, const nb_input *b) {
     return strcmp(a->path, b->path) == 0 && nb_extent_equal(a->hint.size, b->hint.size) &&
-           a->hint.offset == b->hint.offset && a->hint.format.type == b->hint.format.type &&
-           a->hint.format.channels == b->hint.format.channels;
+           a->hint.offset == b->hint.offset && memcmp(a->hint.grid, b->hint.grid, sizeof a->hint.grid) == 0 &&
+           a->hint.format.type == b->hint.format.type && a->hint.format.channels == b->hint.format.channels;
 }
 
 static bool read_file(nb_loader *loader, const nb_object *object, nb_file_def *file) {

@@ -39,7 +39,8 @@ bool nb_is_numeric(const cJSON *json) {
 }
 
 static bool counts_something(nb_value_type type) {
-    return type == NB_VALUE_WHOLE || type == NB_VALUE_SIZE || type == NB_VALUE_OCTAVES || type == NB_VALUE_VERSION;
+    return type == NB_VALUE_WHOLE || type == NB_VALUE_SIZE || type == NB_VALUE_GRID || type == NB_VALUE_OCTAVES ||
+           type == NB_VALUE_VERSION;
 }
 
 static bool check_range(nb_loader *loader, const nb_key *key, const cJSON *json, double number) {
@@ -156,6 +157,17 @@ static bool read_size(nb_loader *loader, const nb_key *key, const cJSON *json, n
     return true;
 }
 
+static bool read_grid(nb_loader *loader, const nb_key *key, const cJSON *json, uint32_t grid[2]) {
+    const char *rest = cJSON_IsString(json) ? nb_grid_parse(json->valuestring, grid) : NULL;
+    double numbers[2] = {1, 1};
+    if (rest && !*rest)
+        return true;
+    bool is_read = read_pair(loader, key, json, numbers);
+    for (int axis = 0; axis < 2; axis++)
+        grid[axis] = is_read ? (uint32_t)numbers[axis] : 0;
+    return is_read;
+}
+
 static bool read_scale(nb_loader *loader, const nb_key *key, const cJSON *json, nb_scale *scale) {
     scale->fit = is_word(json, "fit");
     return scale->fit || read_triple(loader, key, json, "a number, a list of two or three, or \"fit\"", scale->factor);
@@ -263,6 +275,8 @@ bool nb_read_value(nb_loader *loader, const nb_key *key, const cJSON *json, void
         return read_triple(loader, key, json, "a number or a list of two or three", target);
     case NB_VALUE_SCALE:
         return read_scale(loader, key, json, target);
+    case NB_VALUE_GRID:
+        return read_grid(loader, key, json, target);
     case NB_VALUE_SIZE:
         return read_size(loader, key, json, target);
     case NB_VALUE_AXES:

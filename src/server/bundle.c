@@ -97,6 +97,7 @@ static nb_input_hint hint_of(const nb_volume_request *request) {
     return (nb_input_hint){.size = {{layout->width, layout->height, layout->depth}},
                            .format = {types[layout->type], layout->channels},
                            .offset = request->hint_offset,
+                           .grid = {request->hint_grid[0], request->hint_grid[1]},
                            .is_shared = layout->width == 0};
 }
 
@@ -134,7 +135,7 @@ void nb_bundle_add_volume(nb_bundle *bundle, const nb_volume_request *request) {
     begin_entry(&self, bundle, &stamps, request->path);
     nb_text_add(&bundle->json, ",\"hint\":\"");
     add_layout(&bundle->json, request->hint);
-    nb_text_printf(&bundle->json, ",%u\"", request->hint_offset);
+    nb_text_printf(&bundle->json, ",%u,%u,%u\"", request->hint_offset, request->hint_grid[0], request->hint_grid[1]);
 
     nb_job_input input = {0};
     if (self.path && load_volume(&self, request, &input)) {

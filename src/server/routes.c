@@ -113,15 +113,17 @@ static bool read_preset(void *context, const nb_request *request, nb_text *reply
     return read_with(nb_bundle_add_preset, context, request, reply, error);
 }
 
-/* The hint is the members of an nb_volume_layout, and then the offset. */
+/* The hint is the members of an nb_volume_layout, the offset and the grid. */
 static bool read_hint(const nb_request *request, nb_volume_request *volume, nb_error *error) {
-    uint32_t hint[6];
+    uint32_t hint[8];
     if (!read_numbers(request, "hint", hint, NB_COUNT(hint), error))
         return false;
-    if (hint[3] > NB_MAX_CHANNELS || hint[4] > NB_TEXEL_FLOAT32)
+    if (hint[3] > NB_MAX_CHANNELS || hint[4] > NB_TEXEL_FLOAT32 || NB_MAX(hint[6], hint[7]) > NB_MAX_SIDE ||
+        !hint[6] != !hint[7])
         return nb_fail(error, NB_USAGE, "the request's \"hint\" is malformed");
     volume->hint = (nb_volume_layout){hint[0], hint[1], hint[2], (int)hint[3], (nb_texel_type)hint[4]};
     volume->hint_offset = hint[5];
+    memcpy(volume->hint_grid, &hint[6], sizeof volume->hint_grid);
     return hint[0] == 0 || nb_extent_check((nb_extent){{hint[0], hint[1], hint[2]}}, error);
 }
 

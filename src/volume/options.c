@@ -45,3 +45,9 @@ const nb_choice nb_sidecars[] = {
      "FILE.import, so that Godot 4 imports the file unchanged, as the right kind of texture."},
     {NULL, 0, NULL},
 };
+
+const nb_choice nb_greens[] = {
+    {"up", NB_GREEN_UP, "as OpenGL, Unity and Godot expect"},
+    {"down", NB_GREEN_DOWN, "as Direct3D and Unreal expect"},
+    {0},
+};

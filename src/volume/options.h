@@ -17,9 +17,10 @@ typedef enum { NB_TEXTURE_3D, NB_TEXTURE_2D, NB_TEXTURE_ARRAY } nb_texture_kind;
 typedef enum { NB_COMPRESS_NONE, NB_COMPRESS_ZSTD } nb_compression;
 typedef enum { NB_LAYOUT_AUTO, NB_LAYOUT_STRIP, NB_LAYOUT_COLUMN, NB_LAYOUT_GRID, NB_LAYOUT_SLICES } nb_layout;
 typedef enum { NB_SIDECAR_NONE, NB_SIDECAR_UNITY, NB_SIDECAR_GODOT } nb_sidecar;
+typedef enum { NB_GREEN_UP, NB_GREEN_DOWN } nb_green;
 
 /* NB_LAYOUT_AUTO has no name. */
-extern const nb_choice nb_compressions[], nb_layouts[], nb_sidecars[], nb_texture_kinds[];
+extern const nb_choice nb_compressions[], nb_layouts[], nb_sidecars[], nb_texture_kinds[], nb_greens[];
 
 typedef enum {
     NB_OPTION_FORMAT = 1 << 0,
@@ -32,6 +33,10 @@ typedef enum {
     NB_OPTION_SIDECAR = 1 << 7,
     NB_OPTION_AS = 1 << 8,
     NB_OPTION_PREMULTIPLY = 1 << 9,
+    NB_OPTION_PADDING = 1 << 10,
+    NB_OPTION_MOTION = 1 << 11,
+    NB_OPTION_GREEN = 1 << 12,
+    NB_OPTION_SIZE = 1 << 13,
 } nb_option;
 
 /* {0} is every default. Unless they are given, `as`, `srgb` and `flip_y` follow from the volume and the container. */
@@ -45,7 +50,13 @@ typedef struct {
     nb_layout layout;
     uint32_t columns; /* 0: the squarest */
     nb_sidecar sidecar;
+    uint32_t padding;
+    bool motion;
+    nb_green green; /* of the motion */
+    nb_extent size; /* {0}: the preset's */
 } nb_output_options;
+
+enum { NB_MOST_PADDING = 64 };
 
 /* The voxel formats and the block formats. A row's value sets `format` and `codec`. */
 extern const nb_choice nb_output_formats[];
@@ -58,6 +69,7 @@ typedef struct {
     nb_place place;
     const char *id;                    /* what a new sidecar's GUID is made from; NULL for `name` */
     const struct nb_decoder *original; /* the file that is being converted at its own size, or NULL */
+    uint32_t motion_scale;             /* once its motion vectors have been found */
 } nb_output;
 
 #endif

@@ -70,3 +70,15 @@ nb_extent nb_level_extent(nb_extent size, int level) {
         size.side[axis] = NB_MAX(size.side[axis] >> level, 1);
     return size;
 }
+
+const char *nb_grid_parse(const char *text, uint32_t grid[2]) {
+    for (int axis = 0; axis < 2; axis++) {
+        if (axis == 1 && (*text++ | 0x20) != 'x')
+            return NULL;
+        for (grid[axis] = 0; *text >= '0' && *text <= '9' && grid[axis] <= NB_MAX_SIDE; text++)
+            grid[axis] = 10 * grid[axis] + (uint32_t)(*text - '0');
+        if (grid[axis] < 1 || grid[axis] > NB_MAX_SIDE)
+            return NULL;
+    }
+    return text;
+}

@@ -27,6 +27,9 @@ bool nb_extent_check(nb_extent size, nb_error *error);
 /* Reads "128" or "128x128x64". False if it is neither; the limits are nb_extent_check()'s. */
 bool nb_extent_parse(const char *text, nb_extent *size);
 
+/* Reads the "8x4" at the start of `text`, and gives what follows it. NULL unless both are from 1 to NB_MAX_SIDE. */
+const char *nb_grid_parse(const char *text, uint32_t grid[2]);
+
 /* The length of the full mip chain, and the size of one level of it. */
 int nb_level_count(nb_extent size);
 nb_extent nb_level_extent(nb_extent size, int level);
@@ -52,7 +55,10 @@ typedef struct {
     bool tile[3];
     bool tile_is_guessed[3]; /* the file does not say; `tile` is true until nb_guess_tiling() */
     nb_row_order rows;
+    uint32_t motion_scale; /* of motion vectors, in parts of NB_MOTION_UNIT; else 0 */
 } nb_volume_spec;
+
+enum { NB_MOTION_UNIT = 10000 };
 
 static inline bool nb_is_direction(const nb_volume_spec *spec) {
     return spec->content >= NB_HOLDS_NORMAL;
@@ -85,6 +91,7 @@ typedef struct {
     uint32_t offset; /* the bytes before bare voxels */
     bool is_shared;  /* the size was given for several files, and may be meant for another */
     nb_content_type content;
+    uint32_t grid[2]; /* the columns and rows of a sheet; these win over `size` */
 } nb_input_hint;
 
 #endif

@@ -9,6 +9,12 @@
 enum { RUN = 512 };
 
 const nb_choice nb_voxel_formats[] = {NB_VOXEL_FORMAT_ROWS, {0}};
+const nb_choice nb_input_formats[] = {NB_VOXEL_FORMAT_ROWS,
+                                      {"rgb8", NB_FORMAT_CHOICE(NB_UNORM8, 3), "three channels of 8 bits"},
+                                      {"rgb16", NB_FORMAT_CHOICE(NB_UNORM16, 3), "three channels of 16 bits"},
+                                      {"rgb16f", NB_FORMAT_CHOICE(NB_FLOAT16, 3), "three half floats"},
+                                      {"rgb32f", NB_FORMAT_CHOICE(NB_FLOAT32, 3), "three floats"},
+                                      {0}};
 
 static const nb_voxel_kernel_table *const kernels[NB_ISA_COUNT] = {NB_KERNEL_TABLE(nb_voxel_kernels)};
 
@@ -17,10 +23,7 @@ nb_voxel_format nb_voxel_format_from_choice(int value) {
 }
 
 const char *nb_voxel_format_name(nb_voxel_format format) {
-    static const char *const three_channels[] = {"rgb8", "rgb16f", "rgb16", "rgb32f"};
-    if (format.channels == 3)
-        return three_channels[format.type];
-    return nb_choice_name(nb_voxel_formats, NB_FORMAT_CHOICE((int)format.type, format.channels));
+    return nb_choice_name(nb_input_formats, NB_FORMAT_CHOICE((int)format.type, format.channels));
 }
 
 nb_voxel_format nb_voxel_format_for(nb_sample_type type, int channels) {

@@ -38,6 +38,8 @@ typedef struct {
 
 /* The twelve formats that can be written. A row's value goes through nb_voxel_format_from_choice(). */
 extern const nb_choice nb_voxel_formats[];
+/* Those, and the four of three channels. */
+extern const nb_choice nb_input_formats[];
 nb_voxel_format nb_voxel_format_from_choice(int value);
 
 /* Such as "rgba16f" or "rgb8". */

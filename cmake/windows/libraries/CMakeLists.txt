@@ -47,3 +47,17 @@ library(civetweb NAME civetweb FILES src/civetweb.c HEADERS include/civetweb.h L
 target_include_directories(civetweb PRIVATE "${SOURCES}/civetweb/include")
 # IN_WINPTHREAD keeps time.h from promising a clock_gettime() that only winpthreads has.
 target_compile_definitions(civetweb PRIVATE IN_WINPTHREAD NO_SSL NO_CGI NO_FILES NO_CACHING NDEBUG CIVETWEB_API=)
+
+# With an empty ImathConfig.h, the core converts halves itself. No two threads share one of its contexts.
+library(openexr NAME OpenEXRCore FILES src/lib/OpenEXRCore/*.c HEADERS src/lib/OpenEXRCore/openexr*.h LICENCE LICENSE.md)
+set(OpenEXR_VERSION_MAJOR 3)
+set(OpenEXR_VERSION_MINOR 1)
+set(OpenEXR_VERSION_PATCH 5)
+set(OPENEXR_NAMESPACE_CUSTOM 0)
+set(ILMTHREAD_NAMESPACE_CUSTOM 0)
+foreach(name OpenEXRConfig IlmThreadConfig)
+  configure_file("${SOURCES}/openexr/cmake/${name}.h.in" ${name}.h)
+endforeach()
+file(CONFIGURE OUTPUT ImathConfig.h CONTENT "")
+install(FILES "${PROJECT_BINARY_DIR}/OpenEXRConfig.h" DESTINATION include/openexr)
+target_include_directories(OpenEXRCore PRIVATE "${PROJECT_BINARY_DIR}" "${SOURCES}/zlib")

@@ -32,6 +32,7 @@ typedef struct {
     char mark[4];
     nb_extent size;
     uint8_t rows_go_up, y_goes_up, content, untiled;
+    uint32_t padding, motion_scale;
 } nb_dds_label;
 
 #endif

@@ -34,8 +34,13 @@ static const struct {
     {32, {0xffff, 0xffff0000, 0, 0}, {{NB_UNORM16, 2}, 0, NB_PLAIN}},
 };
 
+/* Some tools set no flag at all. */
+static bool is_coded(const nb_dds_header *header) {
+    return header->pixel_flags & PIXEL_HAS_CODE || (header->pixel_flags == 0 && header->code[0] != 0);
+}
+
 static bool parse_legacy_format(const nb_dds_header *header, nb_texture_format *format, nb_error *error) {
-    if (header->pixel_flags & PIXEL_HAS_CODE) {
+    if (is_coded(header)) {
         for (size_t i = 0; i < NB_COUNT(legacy_codes); i++)
             if (memcmp(legacy_codes[i].code, header->code, sizeof header->code) == 0)
                 return nb_code_look_up(NB_CODE_DXGI, legacy_codes[i].format, format, error);
@@ -43,12 +48,11 @@ static bool parse_legacy_format(const nb_dds_header *header, nb_texture_format *
         memcpy(&number, header->code, sizeof number);
         return nb_fail(error, NB_INVALID, "the format with FourCC 0x%08X is not supported", number);
     }
-    if (header->pixel_flags & PIXEL_SIGNED)
-        return nb_fail(error, NB_INVALID, "a signed format is not supported; export UNORM, half or float voxels");
-    bool has_alpha = header->pixel_flags & (PIXEL_HAS_ALPHA | PIXEL_ONLY_ALPHA);
+    bool has_alpha = header->pixel_flags & (PIXEL_HAS_ALPHA | PIXEL_ONLY_ALPHA | PIXEL_SIGNED) || !header->pixel_flags;
     const uint32_t masks[4] = {header->masks[0], header->masks[1], header->masks[2], has_alpha ? header->masks[3] : 0};
     for (size_t i = 0; i < NB_COUNT(legacy_masks); i++) {
         *format = legacy_masks[i].format;
+        format->traits |= header->pixel_flags & PIXEL_SIGNED ? NB_TRAIT_SIGNED : 0;
         if (legacy_masks[i].bits == header->bits && memcmp(legacy_masks[i].masks, masks, sizeof masks) == 0)
             return true;
     }
@@ -57,7 +61,7 @@ static bool parse_legacy_format(const nb_dds_header *header, nb_texture_format *
 }
 
 static bool has_code(const nb_dds_header *header, const char *code) {
-    return (header->pixel_flags & PIXEL_HAS_CODE) && memcmp(header->code, code, sizeof header->code) == 0;
+    return is_coded(header) && memcmp(header->code, code, sizeof header->code) == 0;
 }
 
 /* Tools leave out flags and get the pitch wrong, so neither must be right. The file's length confirms the size. */
@@ -80,6 +84,33 @@ static bool parse_dimensions(const nb_dds_header *header, nb_texture *texture, n
     return nb_set_dimensions(texture, said, error);
 }
 
+static bool fills_file(nb_decoder *decoder, uint64_t start, uint32_t row_unit, int levels) {
+    nb_texture tried = decoder->texture;
+    tried.row_unit = row_unit;
+    tried.levels = levels;
+    bool fills = nb_place_layers(&tried, start) == decoder->file->size;
+    decoder->texture = fills ? tried : decoder->texture;
+    return fills;
+}
+
+/* Tools pad rows as the pitch says, round the file's length up to 4, or leave out the smallest levels. In an array,
+ * that last could not be told from missing layers. */
+static bool place_levels(nb_decoder *decoder, uint32_t pitch, uint64_t start, nb_error *error) {
+    nb_texture *texture = &decoder->texture;
+    int levels = texture->levels;
+    size_t row = nb_file_row_bytes(texture, 0);
+    bool may_pad = !texture->format.codec && pitch > row && pitch <= NB_LONGEST_ROW;
+    if (fills_file(decoder, start, 0, levels) ||
+        (may_pad && pitch == nb_round_up(row, 4) && fills_file(decoder, start, 4, levels)) ||
+        (may_pad && levels == 1 && fills_file(decoder, start, pitch, levels)))
+        return true;
+    while (texture->kind != NB_TEXTURE_ARRAY && --levels > 0)
+        if (fills_file(decoder, start, 0, levels))
+            return true;
+    uint64_t end = nb_place_layers(texture, start);
+    return decoder->file->size == nb_round_up(end, 4) || nb_check_file_end(decoder, end, error);
+}
+
 bool nb_dds_read(nb_decoder *decoder, nb_error *error) {
     enum { ALPHA_MODE_MASK = 7 };
     nb_texture *texture = &decoder->texture;
@@ -98,9 +129,13 @@ bool nb_dds_read(nb_decoder *decoder, nb_error *error) {
     nb_dds_label ours;
     memcpy(&ours, header.reserved, sizeof ours);
     if (memcmp(ours.mark, NB_DDS_LABEL_MARK, sizeof ours.mark) == 0)
-        decoder->label = (nb_label){ours.size, .rows_go_up = ours.rows_go_up, .y_goes_up = ours.y_goes_up,
+        decoder->label = (nb_label){ours.size,
+                                    .rows_go_up = ours.rows_go_up,
+                                    .y_goes_up = ours.y_goes_up,
                                     .content = ours.content <= NB_HOLDS_FLOW ? ours.content : NB_HOLDS_DATA,
-                                    .untiled = ours.untiled & 7u};
-    return nb_check_file_end(decoder, nb_place_layers(texture, is_dx10 ? sizeof header : LEGACY_BYTES), error) &&
+                                    .untiled = ours.untiled & 7u,
+                                    .padding = ours.padding,
+                                    .motion_scale = ours.motion_scale};
+    return place_levels(decoder, header.pitch, is_dx10 ? sizeof header : LEGACY_BYTES, error) &&
            nb_slice_texture(decoder, error);
 }

@@ -34,7 +34,7 @@ static bool start(nb_encoder *encoder, nb_error *error) {
         .keys_bytes = (uint32_t)keys.length,
     };
     nb_byte_writer *file = encoder->file;
-    texture->pads_rows = true;
+    texture->row_unit = 4;
     nb_place_levels(texture, sizeof header + keys.length, LENGTH_BYTES);
     bool going = nb_text_check(&keys, error) && nb_bytes_append(file, &header, sizeof header, error) &&
                  nb_bytes_append(file, keys.bytes, keys.length, error);

@@ -144,23 +144,6 @@ static void destroy(void *state) {
     png_destroy_read_struct(&self->png, &self->png_info, NULL);
 }
 
-/* An editor may resize an image and keep its label. The user's word then counts. */
-static bool choose_size(nb_png_info *info, const nb_input_hint *hint, nb_reader_info *about, nb_error *error) {
-    nb_extent image = {{info->width, info->height, 1}};
-    nb_input_hint said = {.size = info->label.size};
-    if (info->label.layout == NB_LAYOUT_SLICES)
-        said.size.side[2] = 1;
-    about->rows_go_up = info->label.rows_go_up;
-    if (info->label.layout && nb_sheet_holds(image, said.size))
-        return nb_slice_picture(image, &said, about, error);
-    if (info->label.layout && hint->size.side[2] == 0)
-        return nb_fail(error, NB_INVALID,
-                       "this PNG of %ux%u pixels no longer has the size that it was written with: " NB_GIVE_SIZE,
-                       info->width, info->height);
-    info->label.layout = NB_LAYOUT_AUTO; /* only its content still holds */
-    return nb_slice_picture(image, hint, about, error);
-}
-
 static bool choose_format(const nb_png_info *info, const nb_input_hint *hint, nb_voxel_format *format,
                           nb_error *error) {
     bool is_grey = info->color_type == NB_PNG_GREY || (info->color_type == NB_PNG_PALETTE && info->has_grey_palette);
@@ -187,12 +170,14 @@ bool nb_png_read(nb_decoder *decoder, nb_error *error) {
     nb_voxel_format *format = &self->format;
     decoder->read = read_rows;
     decoder->destroy = destroy;
-    if (!choose_size(info, &decoder->hint, &decoder->about, error) ||
-        !choose_format(info, &decoder->hint, format, error))
+    decoder->label = info->label;
+    if (!nb_slice_labelled((nb_extent){{info->width, info->height, 1}}, decoder, error))
+        return false;
+    info->label = decoder->label;
+    if (!choose_format(info, &decoder->hint, format, error))
         return false;
     bool stays_grey = format->channels == 1 && !(info->color_type & PNG_COLOR_MASK_COLOR);
     bool is_srgb = info->is_srgb && format->channels >= 3;
-    decoder->label = info->label;
     self->file = decoder->file;
     self->pixel_bytes = nb_sample_bytes(format->type) * (stays_grey ? 1 : 4);
     decoder->texture = (nb_texture){.format = {.voxel = *format, .traits = is_srgb ? NB_TRAIT_SRGB : 0},

@@ -48,8 +48,9 @@ static void read_volume(void *context, nb_volume_request *request) {
     (void)context;
     static const uint8_t grey[] = {128, 128, 128, 128};
     const nb_volume_layout hint = request->hint;
-    uint32_t numbers[] = {hint.width, hint.height,         hint.depth, (uint32_t)hint.channels,
-                          hint.type,  request->hint_offset};
+    uint32_t numbers[] = {
+        hint.width,           hint.height,           hint.depth,           (uint32_t)hint.channels, hint.type,
+        request->hint_offset, request->hint_grid[0], request->hint_grid[1]};
     const void *bytes = nb_page_volume(request->path, numbers);
     nb_volume_layout layout = {numbers[0], numbers[1], numbers[2], (int)numbers[3], (nb_texel_type)numbers[4]};
     if (!bytes)

@@ -1,8 +1,10 @@
 /* The program's own writers, into memory. */
+#include "format/containers.h"
 #include "format/writer.h"
 #include "library/preset.h"
 #include "library/result.h"
 #include "preset/keys.h"
+#include "volume/motion.h"
 #include "web/engine/engine.h"
 
 typedef struct {
@@ -10,6 +12,16 @@ typedef struct {
     nb_sink *writer;
     nb_error error;
 } export_job;
+
+static const nb_host host = {.workers = 1};
+
+static bool refuse_exr(nb_encoder *encoder, nb_error *error) {
+    (void)encoder;
+    return nb_fail(error, NB_INVALID, "the page cannot write an EXR; bake it with the program");
+}
+
+/* The page has no OpenEXR, but checks the outputs that name one. */
+const nb_container nb_exr = {.extension = ".exr", .is_image = true, .has_only_floats = true, .start = refuse_exr};
 
 bool nb_web_has_option(const char *path, const char *key) {
     const nb_key *row = nb_key_in(key, NB_IN_OUTPUT);
@@ -42,17 +54,38 @@ void nb_web_check_outputs(const nb_preset *preset) {
     nb_memory_files_free(&memory);
 }
 
-static bool write_output(const nb_preset *preset, const nb_output *output, nb_destination *destination) {
-    static const nb_host host = {.workers = 1};
-    export_job job = {.spec = &nb_preset_checked(preset)->recipe.info};
-    job.writer = nb_writer_open(output, job.spec, destination, &host, &job.error);
+static bool bake_into(const nb_preset *preset, nb_sink *sink, export_job *job) {
     nb_bake_def def = nb_web_bake_def();
     def.format = NB_FORMAT_FLOAT_PLANES;
     def.on_slices = write_slices;
-    def.context = &job;
-    bool written = job.writer && nb_bake(preset, &def) == NB_RESULT_OK &&
-                   (!job.writer->finish || job.writer->finish(job.writer, &job.error));
-    nb_sink_destroy(job.writer);
+    def.context = job;
+    job->writer = sink;
+    bool baked = sink && nb_bake(preset, &def) == NB_RESULT_OK && nb_sinks_finish(&sink, 1, &job->error);
+    nb_sink_destroy(sink);
+    return baked;
+}
+
+/* Here the preset has the frames in between, and the output's `size` says how many are the real ones. */
+static bool write_motion(const nb_preset *preset, const nb_output *output, nb_destination *destination,
+                         export_job *job) {
+    nb_volume_spec spec = *job->spec;
+    nb_motion motion;
+    uint32_t steps = spec.size.side[2] / output->options.size.side[2];
+    bool found = bake_into(preset, nb_motion_open(&motion, &spec, steps, &host, &job->error), job) &&
+                 nb_motion_find(&motion, output->options.green, &host, &job->error);
+    spec.motion_scale = motion.scale;
+    nb_sink *writer = found ? nb_writer_open(output, &spec, destination, &host, &job->error) : NULL;
+    bool written = writer && nb_motion_write(&motion, writer, &job->error);
+    nb_sink_destroy(writer);
+    nb_motion_free(&motion);
+    return written;
+}
+
+static bool write_output(const nb_preset *preset, const nb_output *output, nb_destination *destination) {
+    export_job job = {.spec = &nb_preset_checked(preset)->recipe.info};
+    bool written = output->options.motion
+                       ? write_motion(preset, output, destination, &job)
+                       : bake_into(preset, nb_writer_open(output, job.spec, destination, &host, &job.error), &job);
     if (job.error.status != NB_OK)
         nb_web_fail(job.error.message);
     return written;

@@ -11,7 +11,7 @@ export interface Range {
 }
 
 export const isWhole = ({ type, slider }: Key): boolean =>
-  ["WHOLE", "SIZE", "OCTAVES"].includes(type) || slider?.isWhole === true;
+  ["WHOLE", "SIZE", "GRID", "OCTAVES"].includes(type) || slider?.isWhole === true;
 
 /** It always holds `value`. Sizes go in powers of two, as the sides of textures do. */
 export function rangeOf(key: Key, value: number): Range {

@@ -163,7 +163,7 @@ export class Engine implements Jobs {
         return text === undefined ? 0 : this.copy(new TextEncoder().encode(text));
       },
       volume: (pointer: Pointer, list: Pointer): Pointer => {
-        const numbers = new Uint32Array(this.wasm.memory.buffer, list >>> 0, 6);
+        const numbers = new Uint32Array(this.wasm.memory.buffer, list >>> 0, 8);
         const name = { path: normalize(this.text(pointer)), hint: numbers.join() };
         const volume = this.subject?.volumes.get(volumeKey(name));
         if (!volume && !this.told.missingVolumes.map(volumeKey).includes(volumeKey(name)))

@@ -86,7 +86,7 @@ export interface Jobs {
 export type Request = { [Name in keyof Jobs]: { job: Name; args: Parameters<Jobs[Name]> } }[keyof Jobs];
 export type Reply = { progress: number } | { result: ReturnType<Jobs[keyof Jobs]> } | { failure: string };
 
-export const NO_HINT = "0,0,0,0,0,0";
+export const NO_HINT = "0,0,0,0,0,0,0,0";
 export const volumeKey = ({ path, hint }: VolumeName): string => `${hint} ${path}`;
 export const isError = (message: Message): boolean => message.warning === "";
 export const voxelsOf = ([width, height, depth]: number[]): number => width * height * depth;

@@ -30,13 +30,19 @@ export const OPTION_KEYS: Key[] = KEYS.filter(({ group, name }) => group === "ou
   }),
 );
 
+/** These need bakes of their own, which the program does. */
+export const ONLY_BAKED = ["size", "motion", "green"];
+
 /** The options of the preset's own first output in this container, which is where the dialog starts. */
 export function presetOptions(root: Slot | undefined, extension: string): Options {
   const outputs = slotNamed(root, "outputs")?.inner ?? [];
   const isIt = (path: Json | undefined): boolean =>
     typeof path === "string" && path.toLowerCase().endsWith(`.${extension}`);
   const output = outputs.find(
-    ({ data, inner }) => isIt(data) || inner.some((slot) => slot.key.name === "path" && isIt(slot.data)),
+    ({ data, inner }) =>
+      isIt(data) ||
+      (inner.some((slot) => slot.key.name === "path" && isIt(slot.data)) &&
+        !inner.some(({ key, isSet }) => isSet && ONLY_BAKED.includes(key.name))),
   );
   const entries = OPTION_KEYS.flatMap(({ name, choices }): [string, Json][] => {
     const { isSet, data = "" } = slotNamed(output, name) ?? {};
@@ -50,7 +56,8 @@ export function presetOptions(root: Slot | undefined, extension: string): Option
 
 /** A layout is only for a file that holds its slices side by side. */
 export function appliesTo(name: string, extension: string, options: Options): boolean {
-  return (name !== "layout" && name !== "columns") || extension === "png" || options.as === "2d";
+  if (name === "green") return options.motion === true;
+  return !["layout", "columns", "padding"].includes(name) || ["png", "exr"].includes(extension) || options.as === "2d";
 }
 
 export function refusal({ size, format }: Info): string | undefined {

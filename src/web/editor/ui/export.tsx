@@ -6,7 +6,7 @@ import type { Json } from "../document/json-text.ts";
 import { stemOf } from "../document/project.ts";
 import { Baker } from "../engine/baker.ts";
 import { isError } from "../engine/jobs.ts";
-import { CONTAINERS, OPTION_KEYS, appliesTo, commandFor, presetOptions, refusal } from "../files/export.ts";
+import { CONTAINERS, ONLY_BAKED, OPTION_KEYS, appliesTo, commandFor, presetOptions, refusal } from "../files/export.ts";
 import type { Options } from "../files/export.ts";
 import { FOLDER } from "../files/page.ts";
 import { download } from "../files/transfer.ts";
@@ -60,7 +60,9 @@ export function ExportDialog({ onClose }: { onClose: () => void }): JSX.Element 
     });
   }, [extension]);
 
-  const keys = OPTION_KEYS.filter(({ name }) => offered.names.includes(name) && appliesTo(name, extension, chosen));
+  const keys = OPTION_KEYS.filter(
+    ({ name }) => offered.names.includes(name) && !ONLY_BAKED.includes(name) && appliesTo(name, extension, chosen),
+  );
   const options = Object.fromEntries(keys.flatMap(({ name }) => (name in chosen ? [[name, chosen[name]]] : [])));
   const command = commandFor((FOLDER?.prefix ?? "") + project.value.root, path, options);
   const isUnsaved = unsavedFiles.value.length > 0;

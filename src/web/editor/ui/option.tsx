@@ -1,6 +1,6 @@
 // The control for one option of an output. One without a default can be left "automatic".
 import type { JSX } from "preact";
-import { Choice, Toggle } from "../controls/inputs.tsx";
+import { Choice, Text, Toggle, textFor } from "../controls/inputs.tsx";
 import type { Json } from "../document/json-text.ts";
 import type { Key } from "../document/keys.ts";
 import { report } from "../state.ts";
@@ -28,6 +28,14 @@ function Input({ row, extension, value, set, label }: Props & { label: string })
   const fallback = fallbackOf(row, extension);
   const choose = (next: Json): void => set(next === (fallback ?? AUTOMATIC) ? undefined : next);
   if (row.type === "BOOLEAN") return <Toggle label={label} value={value ?? fallback} set={choose} />;
+  if (row.type === "SIZE")
+    return (
+      <Text
+        label={label}
+        value={Array.isArray(value) ? value.join("x") : (value ?? "")}
+        set={(text) => set(textFor(text).replaceAll("×", "x").replaceAll(" ", "") || undefined)}
+      />
+    );
   if (!row.choices)
     return (
       <input

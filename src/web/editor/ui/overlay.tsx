@@ -6,8 +6,9 @@ import { describeMessage, isError, voxelsOf } from "../engine/jobs.ts";
 import type { Message } from "../engine/jobs.ts";
 import { project, report, reveal, selected, solo, work } from "../state.ts";
 import { MissingFiles } from "./missing.tsx";
+import { Motion } from "./motion.tsx";
 import { Seeds } from "./seeds.tsx";
-import { finished, progress, view } from "./stage.ts";
+import { finished, loop, progress, view } from "./stage.ts";
 import { Button } from "./widgets.tsx";
 
 const MOST_MESSAGES = 20;
@@ -65,6 +66,7 @@ export function Overlay(): JSX.Element {
   return (
     <>
       {view.value === "seeds" && <Seeds key={work.value?.id} />}
+      {view.value === "motion" && <Motion key={work.value?.id} time={() => loop.phase} />}
       <Progress />
       {layer?.id && (
         <Button

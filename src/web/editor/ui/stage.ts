@@ -27,6 +27,9 @@ export const progress = signal<number | undefined>(undefined);
 /** The last volume that was no draft. */
 export const finished = signal<VolumeData | undefined>(undefined);
 
+/** Where the transport is, from 0 to 1. It is no signal, since it changes with every frame. */
+export const loop = { phase: 0 };
+
 /** The fourth channel is opacity if the preset makes a picture, by `colors` or by its outputs. Else it is likely data. */
 function hasOpacity(root: Slot | undefined): boolean {
   const isForPictures = ({ key, isSet, data }: Slot): boolean =>
@@ -62,7 +65,8 @@ export function startStage(): void {
   const histogram = find(document, ".histogram", HTMLElement);
   const { controls, renderer } = startViews((settings) => {
     view.value = figure.dataset.view = settings.view;
-    if (settings.view !== "seeds") picture.draw(settings);
+    loop.phase = controls.phase;
+    if (settings.view !== "seeds" && settings.view !== "motion") picture.draw(settings);
   });
   const picture = new Picture(figure, controls, renderer);
   picture.canvas.setAttribute("aria-label", "The baked volume");
