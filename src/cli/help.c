@@ -30,23 +30,27 @@ void nb_print_overview(const nb_command *const *commands) {
                    "noisebake info out/shield.ktx2");
 }
 
-static bool print_flag(const nb_flag *flag, nb_error *error) {
-    nb_text line = {0};
-    nb_text_printf(&line, "  %s%s%s %s", flag->letter ? flag->letter : "", flag->letter ? ", " : "", flag->name,
+/* A flag without help shares the line of the next, so it stays in `line`. */
+static bool print_flag(const nb_flag *flag, nb_text *line, nb_error *error) {
+    nb_text_printf(line, "%s%s%s%s%s%s", line->length ? ", " : "  ", flag->letter ? flag->letter : "",
+                   flag->letter ? ", " : "", flag->name, flag->value_name ? " " : "",
                    flag->value_name ? flag->value_name : "");
-    nb_text_printf(&line, "%*s", line.length < HELP_COLUMN ? HELP_COLUMN - (int)line.length : 1, "");
-    size_t start = line.length;
-    nb_text_add(&line, flag->help);
+    if (!flag->help)
+        return true;
+    bool fits = line->length < HELP_COLUMN;
+    nb_text_printf(line, "%s%*s", fits ? "" : "\n", HELP_COLUMN - (fits ? (int)line->length : 0), "");
+    size_t start = line->length;
+    nb_text_add(line, flag->help);
     if (flag->choices) {
-        nb_text_add(&line, ": ");
-        nb_choice_list(flag->choices, &line);
+        nb_text_add(line, ": ");
+        nb_choice_list(flag->choices, line);
     }
-    bool complete = nb_text_check(&line, error);
+    bool complete = nb_text_check(line, error);
     if (complete) {
-        printf("%.*s", (int)start, line.bytes);
-        nb_print_wrapped(line.bytes + start, start);
+        printf("%.*s", (int)start, line->bytes);
+        nb_print_wrapped(line->bytes + start, HELP_COLUMN);
     }
-    nb_text_free(&line);
+    nb_text_free(line);
     return complete;
 }
 
@@ -54,8 +58,9 @@ bool nb_print_help(const nb_command *command, nb_error *error) {
     printf("Usage: noisebake %s %s\n\n%s\n", command->name, command->usage, command->description);
     if (command->flags[0])
         putchar('\n');
+    nb_text line = {0};
     for (nb_flag_cursor cursor = {0}; nb_next_flag(command, &cursor);)
-        if (!print_flag(cursor.flag, error))
+        if (!print_flag(cursor.flag, &line, error))
             return false;
     print_examples(command->examples);
     return true;

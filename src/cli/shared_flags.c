@@ -90,16 +90,15 @@ const nb_flag nb_output_option_flags[] = {
     {"--srgb", NULL, "write data as a colour; =false writes a colour as data", nb_parse_switch,
      OPTION(srgb, NB_OPTION_SRGB)},
     {"--flip-y", NULL, "reverse the rows (the default for .asset)", nb_parse_switch, OPTION(flip_y, NB_OPTION_FLIP_Y)},
+    {"--columns", "N", NULL, nb_parse_whole, OPTION(columns, NB_OPTION_COLUMNS), .least = 1, .most = NB_MAX_SIDE},
     {"--layout", "L", "of a PNG or flipbook", nb_parse_choice, OPTION(layout, NB_OPTION_LAYOUT), .choices = nb_layouts},
-    {"--columns", "N", "of a grid; must divide the depth", nb_parse_whole, OPTION(columns, NB_OPTION_COLUMNS),
-     .least = 1, .most = NB_MAX_SIDE},
     {"--sidecar", "E", "an engine's import settings", nb_parse_choice, OPTION(sidecar, NB_OPTION_SIDECAR),
      .choices = nb_sidecars},
     {"--padding", "N", "pixels round each frame of a sheet or flipbook", nb_parse_whole,
      OPTION(padding, NB_OPTION_PADDING), .most = NB_MOST_PADDING},
-    {"--motion", NULL, "write the motion vectors in place of the colours", nb_parse_switch,
-     OPTION(motion, NB_OPTION_MOTION)},
-    {"--green", "G", "where their green points", nb_parse_choice, OPTION(green, NB_OPTION_GREEN), .choices = nb_greens},
+    {"--motion", NULL, NULL, nb_parse_switch, OPTION(motion, NB_OPTION_MOTION)},
+    {"--green", "G", "write motion vectors, whose green points", nb_parse_choice, OPTION(green, NB_OPTION_GREEN),
+     .choices = nb_greens},
     {0},
 };
 
@@ -119,10 +118,10 @@ const nb_flag nb_set_flags[] = {
 };
 
 const nb_flag nb_common_flags[] = {
-    {"--input-size", "WxHxD", "size of bare voxels, or of a sheet from another tool", nb_parse_extent, AT(hint.size)},
-    {"--input-grid", "CxR", "columns and rows of such a sheet", parse_grid, AT(hint.grid)},
-    {"--input-format", "F", "voxel format of such a file", parse_input_format, AT(hint.format)},
-    {"--input-offset", "BYTES", "length of a header before bare voxels", nb_parse_whole, AT(hint.offset),
+    {"--input-size", "WxHxD", NULL, nb_parse_extent, AT(hint.size)},
+    {"--input-grid", "CxR", NULL, parse_grid, AT(hint.grid)},
+    {"--input-format", "F", NULL, parse_input_format, AT(hint.format)},
+    {"--input-offset", "BYTES", "describe bare voxels, or a sheet from another tool", nb_parse_whole, AT(hint.offset),
      .most = UINT32_MAX},
     {"--content", "C", "what a file holds that does not say", nb_parse_choice, AT(hint.content),
      .choices = nb_contents},

@@ -50,6 +50,12 @@ bool nb_slice_picture(nb_extent image, const nb_input_hint *hint, nb_reader_info
         return cut_grid(image, hint->grid, about, error);
     nb_extent size = hint->size.side[0] ? hint->size : image;
     about->may_be_sheet = hint->size.side[2] == 0;
+    uint32_t strip[2];
+    if (!hint->size.side[0] && NB_MAX(image.side[0], image.side[1]) > NB_MAX_SIDE && nb_guess_grid("", image, strip))
+        return nb_fail(
+            error, NB_INVALID,
+            "an image of %ux%u pixels is too large for one slice; for a strip of squares, give --input-grid %ux%u",
+            image.side[0], image.side[1], strip[0], strip[1]);
     if (!hint->size.side[0] && NB_MAX(image.side[0], image.side[1]) > NB_MAX_SIDE)
         return nb_fail(error, NB_INVALID,
                        "an image of %ux%u pixels is too large for one slice; for a sheet, " NB_GIVE_SIZE, image.side[0],

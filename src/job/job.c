@@ -19,24 +19,6 @@ void nb_job_clock(nb_job *job, nb_phase phase) {
     job->clock = now;
 }
 
-bool nb_job_add_setting(nb_job *job, char *setting, nb_strings *settings, nb_error *error) {
-    nb_preset_options *options = &job->context.preset;
-    bool ok = setting;
-    for (size_t i = settings->count; ok && i < options->setting_count; i++)
-        ok = nb_strings_add(settings, options->settings[i], error);
-    ok = ok && nb_strings_add(settings, setting, error);
-    free(setting);
-    if (ok) {
-        options->settings = (const char *const *)settings->items;
-        options->setting_count = settings->count;
-    }
-    return ok;
-}
-
-bool nb_job_set_seed(nb_job *job, uint32_t seed, nb_strings *settings, nb_error *error) {
-    return nb_job_add_setting(job, nb_format_string(error, "seed=%u", seed), settings, error);
-}
-
 bool nb_job_plan(nb_job *job) {
     return nb_plan_outputs(&job->outputs, job->request, nb_input_preset(&job->input), &job->input.spec, &job->context);
 }

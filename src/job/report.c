@@ -136,7 +136,7 @@ void nb_report_add_file(nb_text *list, const nb_job *job, const char *path, cons
     add_string(list, "{\"path\": ", path);
     if (size)
         nb_text_printf(list, ", \"bytes\": %" PRIu64, *size);
-    for (size_t i = 0; i < job->outputs.main_files.count; i++)
+    for (size_t i = 0; i < NB_MIN(job->outputs.count, job->outputs.main_files.count); i++)
         if (job->outputs.items[i].motion_scale && strcmp(job->outputs.main_files.items[i], path) == 0)
             add_number(list, ", \"motion_scale\": ", (double)job->outputs.items[i].motion_scale / NB_MOTION_UNIT);
     nb_text_printf(list, ", \"written\": %s}", boolean(written));

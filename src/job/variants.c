@@ -8,6 +8,25 @@
 
 #include <stdlib.h>
 
+/* Takes over `setting`, which is NULL after an error. */
+static bool add_setting(nb_job *job, char *setting, nb_strings *settings, nb_error *error) {
+    nb_preset_options *options = &job->context.preset;
+    bool ok = setting;
+    for (size_t i = settings->count; ok && i < options->setting_count; i++)
+        ok = nb_strings_add(settings, options->settings[i], error);
+    ok = ok && nb_strings_add(settings, setting, error);
+    free(setting);
+    if (ok) {
+        options->settings = (const char *const *)settings->items;
+        options->setting_count = settings->count;
+    }
+    return ok;
+}
+
+bool nb_job_set_seed(nb_job *job, uint32_t seed, nb_strings *settings, nb_error *error) {
+    return add_setting(job, nb_format_string(error, "seed=%u", seed), settings, error);
+}
+
 nb_sink *nb_open_output(nb_job *job, const nb_output *output, const nb_volume_spec *spec, nb_error *error) {
     const nb_host *host = job->context.host;
     return job->request->check ? nb_checker_open(output, spec, &nb_disk, &job->context.diagnostics, host, error)
@@ -21,8 +40,7 @@ static bool open_preset(nb_job *job, nb_extent size, nb_job_input *input) {
     nb_error error;
     const uint32_t *side = size.side;
     bool ok = (job->request->seed_count == 0 || nb_job_set_seed(job, job->request->seed, &settings, &error)) &&
-              nb_job_add_setting(job, nb_format_string(&error, "size=%ux%ux%u", side[0], side[1], side[2]), &settings,
-                                 &error);
+              add_setting(job, nb_format_string(&error, "size=%ux%ux%u", side[0], side[1], side[2]), &settings, &error);
     ok = ok ? nb_input_read_preset(input, job->path, context) && nb_input_open_sources(input, context)
             : nb_job_fail(context, job->input.place, &error);
     context->preset = own;

@@ -1,8 +1,12 @@
-/* Outputs that need a sweep of their own: those with their own size, and those of motion vectors. */
+/* Variants of a job's preset: for a seed, and for the outputs that need a sweep of their own, which are those with
+ * their own size and those of motion vectors. */
 #ifndef NB_JOB_VARIANTS_H
 #define NB_JOB_VARIANTS_H
 
-#include "job/job.h"
+#include "job/job_state.h"
+
+/* Has the job read its preset with this seed, after every --set. The caller frees `settings` once it is read. */
+bool nb_job_set_seed(nb_job *job, uint32_t seed, nb_strings *settings, nb_error *error);
 
 static inline bool nb_is_variant(const nb_output *output) {
     return output->options.motion || output->options.size.side[0];

@@ -2,17 +2,14 @@
 
 #include "base/checked.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 typedef float quad __attribute__((vector_size(16)));
 
-enum { SMALLEST_SIDE = 8, PICTURES = NB_MOST_FLOW_PICTURES + 1 };
-#define T(n, d) (getenv(n) ? (float)atof(getenv(n)) : d)
-#define ROUNDS (int)T("RO", 3)
-#define BLURS (int)T("BL", 3)
+/* A pixel's equations are summed over a window of BLURS blurs, which is about a Gaussian with a sigma of 2. */
+enum { SMALLEST_SIDE = 8, ROUNDS = 2, BLURS = 8, PICTURES = NB_MOST_FLOW_PICTURES + 1 };
 /* How strongly a vector is held to those around it. This decides where there is no pattern, as in clear pixels. */
-#define STIFFNESS T("ST", 2e-5f)
+static const float STIFFNESS = 1e-3f;
 
 /* One level of the pyramid. A quad is a pixel, a vector with two zeros, or a part of a pixel's equations. */
 typedef struct {
@@ -108,7 +105,7 @@ static void set_up(const nb_flow_problem *problem, const level *self, quad *matr
 }
 
 static void refine(const nb_flow_problem *problem, const level *self, quad *const spares[3]) {
-    const float MOST_STEP = 2, stiffness = STIFFNESS;
+    const float MOST_STEP = 2;
     quad *matrices = spares[0], *sides = spares[1];
     set_up(problem, self, matrices, sides);
     for (int i = 0; i < BLURS; i++) {
@@ -117,9 +114,9 @@ static void refine(const nb_flow_problem *problem, const level *self, quad *cons
     }
     blur(self, self->flow, spares[2], self->flow);
     for (size_t at = 0; at < count_of(self); at++) {
-        quad old = self->flow[at], side = sides[at] + stiffness * old;
-        double xx = (double)matrices[at][0] + stiffness, xy = matrices[at][1], yy = (double)matrices[at][2] + stiffness;
-        double inverse = 1 / NB_MAX(xx * yy - xy * xy, (double)stiffness * stiffness);
+        quad old = self->flow[at], side = sides[at] + STIFFNESS * old;
+        double xx = (double)matrices[at][0] + STIFFNESS, xy = matrices[at][1], yy = (double)matrices[at][2] + STIFFNESS;
+        double inverse = 1 / NB_MAX(xx * yy - xy * xy, (double)STIFFNESS * STIFFNESS);
         float solved[2] = {(float)((yy * side[0] - xy * side[1]) * inverse),
                            (float)((xx * side[1] - xy * side[0]) * inverse)};
         for (int axis = 0; axis < 2; axis++)

@@ -248,6 +248,19 @@ describe("the editor", () => {
     await assertShows(page, write("moved.json", text));
   });
 
+  it("plays a flipbook, whose vectors draw the frames between that a cross-fade misses", async (test) => {
+    const preset = { size: [32, 32, 32], noise: "simplex", axes: "xy", frequency: 3, amplitude: 0.6, scroll: [2, 0] };
+    const page = await open(test, writePreset("drift.json", preset));
+    await page.locator("#views").getByText("Motion").click();
+    await page.locator("[name=position]").fill("8");
+    await page.locator("#motion canvas").first().waitFor();
+    // The middle of slice 8 of 32.
+    const truth = bakeRaw("drift.json", "--set", "size=32x32x64").subarray(17 * 1024, 18 * 1024);
+    const errorOf = async (label) =>
+      (await redOf(page, `[aria-label="${label}"]`)).reduce((sum, red, i) => sum + Math.abs(red - truth[i]), 0);
+    assert.ok((await errorOf("With motion vectors")) < (await errorOf("Cross-fade")) / 3);
+  });
+
   it("keeps unsaved work through a reload and a visit to the gallery, and puts it into a link", async (test) => {
     const page = await open(test, write("mine.json", TEXT));
     await labelled(page, "Rough, as a number").fill("0.25");

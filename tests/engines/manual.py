@@ -7,6 +7,7 @@ from support import PRESETS, ROOT, run
 
 PAGE = (ROOT / "docs/engines.md").read_text(encoding="utf-8")
 SHIELD = ROOT / "examples/shield"
+PLAY = ROOT / "examples/play"
 
 
 def blocks(heading, language):

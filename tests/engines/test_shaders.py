@@ -44,6 +44,31 @@ def test_each_unity_property_has_its_variable():
     assert properties and properties == re.findall(r"^ +\w+ (_\w+);", UNITY_PROGRAM, re.MULTILINE)
 
 
-@pytest.mark.parametrize("heading", ["Unity", "Godot 4", "Unreal", "Bevy", "bgfx", "Compressed textures"])
+@pytest.mark.parametrize("heading", ["Unity", "Godot 4", "Unreal", "Bevy", "bgfx", "Compressed textures", "Particles"])
 def test_the_manuals_commands_run(tmp_path, heading):
     manual.follow(heading, tmp_path)
+
+
+def test_the_shader_graph_include_compiles(tmp_path):
+    """The two structures are those of Unity's render pipelines, with the members that the include uses."""
+    source = """struct UnityTexture2D { Texture2D tex; SamplerState samplerstate; float4 texelSize; };
+        struct UnityTexture3D { Texture3D tex; SamplerState samplerstate; };
+        Texture2D flat; Texture3D deep; SamplerState filter;
+    """
+    source += (manual.PLAY / "Play.hlsl").read_text()
+    source += """float4 frag(float2 uv : TEXCOORD0) : SV_Target {
+        UnityTexture2D book = {flat, filter, float4(0.25, 0.25, 4, 4)};
+        UnityTexture3D volume = {deep, filter};
+        float4 first, second;
+        PlayVolume_float(volume, uv, 0.5, first);
+        PlayFlipbook_float(book, book, float2(2, 2), 0, 0.1, float2(1, 0), uv, 0.5, second);
+        return first + second;
+    }"""
+    assert (
+        complaints(tmp_path, "play.hlsl", source, "-D", "-V", "--auto-map-bindings", "-S", "frag", "-e", "frag") == ""
+    )
+
+
+def test_the_godot_include_is_the_glsl_one():
+    godot, glsl = [(manual.PLAY / name).read_text().split("\n", 1)[1] for name in ("play.gdshaderinc", "play.glsl")]
+    assert godot.split() == glsl.replace("highp", "").split()

@@ -19,8 +19,13 @@ OPTIONS = {
     "ktx": [[], *KINDS],
     "dds": [[], *KINDS],
     "asset": [["--mips", "--sidecar", "unity"], *KINDS[1:]],
-    "png": [["--sidecar", "unity"], ["--layout", "grid", "--sidecar", "godot"], ["--layout", "column"]],
+    "png": [
+        ["--sidecar", "unity"],
+        ["--layout", "grid", "--sidecar", "godot"],
+        ["--layout", "column", "--padding", "1"],
+    ],
     "raw": [[]],
+    "exr": [[], ["--layout", "grid", "--padding", "1"]],
 }
 # The targets that take files with an extension, where that is not the target of the same name.
 TARGETS = {
@@ -29,6 +34,7 @@ TARGETS = {
     "json": ["raw"],
     "bin": ["raw"],
     **dict.fromkeys(["bmp", "tga", "jpg", "jpeg"], ["picture"]),
+    **dict.fromkeys(["exr", "vf", "fga"], ["floats"]),
     "meta": ["sidecar"],
     "import": ["sidecar"],
 }
@@ -44,6 +50,9 @@ def bake_volumes(program, work):
                 subprocess.run(
                     [program, "bake", "-q", preset, "-o", output, "--format", name, *options, *QUIET], check=True
                 )
+    for extension in "vf", "fga":
+        output = work / "seeds" / f"curl.{extension}"
+        subprocess.run([program, "bake", "-q", preset, "--set", "vector=gradient", "-o", output], check=True)
 
 
 def main(program, corpus):

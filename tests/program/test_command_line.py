@@ -42,7 +42,7 @@ def test_help_fits_a_screen_and_ends_with_examples(command):
 @pytest.mark.parametrize("command", COMMANDS)
 def test_manual_has_every_flag(command):
     manual = (ROOT / "docs" / "cli.md").read_text()
-    flags = re.findall(r"^  (?:-\w, )?(--[a-z-]+)", run(command, "--help").stdout, re.M)
+    flags = re.findall(r"(?:^  |, )(--[a-z-]+)", run(command, "--help").stdout, re.M)
     assert flags and [flag for flag in flags if f"`{flag}" not in manual] == []
 
 

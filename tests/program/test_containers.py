@@ -262,7 +262,7 @@ def test_an_odd_name_stays_a_name(tmp_path, name):
 @pytest.mark.parametrize(
     "output, message",
     [
-        ({"path": "v.tga"}, ".ktx2, .ktx, .raw, .png, .dds or .asset"),
+        ({"path": "v.tga"}, ".ktx2, .ktx, .raw, .png, .dds, .asset, .exr, .vf or .fga"),
         ({"path": "v.dds", "compress": "zstd"}, '.dds has no option "compress"; use .ktx2'),
         ({"path": "v.raw", "mips": True}, '.raw has no option "mips"'),
         ({"path": "v.ktx2", "format": "r8"}, "too few channels for the volume's 2; use rg8"),

@@ -42,10 +42,24 @@ def test_other_tools_files_are_refused_or_keep_their_size(tmp_path, name):
 def test_our_files_are_refused_or_keep_their_size(tmp_path, extension, kind, mips):
     convert(tmp_path, random_volume("r8", (8, 6, 4)), f"v.{extension}", "--as", kind, *mips)
     whole, cuts, flips = survivors(tmp_path / f"v.{extension}")
-    assert not cuts
+    # A DDS may lack whole levels, except an array.
+    assert [found[:3] for found in cuts.values()] == [whole[:3]] * (whole[3] - 1) * (
+        extension == "dds" and kind != "array"
+    )
     # A flipbook that has lost its label is an ordinary 2D texture, with all its frames in it.
     allowed = [whole, (16, 12, 1, whole[3])] if kind == "2d" else [whole]
     assert {bit: found for bit, found in flips.items() if found not in allowed} == {}
+
+
+@pytest.mark.parametrize("extension", ["exr", "vf", "fga"])
+def test_files_of_floats_are_refused_when_they_are_cut(tmp_path, extension):
+    convert(tmp_path, random_volume("rgba32f", (4, 3, 2)), f"v.{extension}")
+    path = tmp_path / f"v.{extension}"
+    whole, cuts, flips = survivors(path)
+    # Text has no end mark, so only the last number can be cut unseen.
+    last_number = path.read_bytes()[:-2].rindex(b",") + 1 if extension == "fga" else path.stat().st_size
+    assert whole == (4, 3, 2, 1) and all(length > last_number for length in cuts)
+    assert {found[0] * found[1] * found[2] for found in flips.values()} <= {24}
 
 
 def test_a_dds_that_contradicts_itself_says_how(tmp_path):

@@ -253,6 +253,9 @@ ALLOCATING = {
     "check": "convert in.raw -o in.png -o in.ktx2 --mips --compress zstd --check",
     "combine": "combine in.png in.ktx2 --mode screen --top-scale 2 -o new.dds",
     "convert": "convert in.raw --size 3 -o new{z}.png --layout slices",
+    "motion": "convert in.raw --motion --padding 1 -o new.png",
+    "floats": "convert in.raw -o new.exr -o new.vf",
+    "sizes": "bake sizes.json",
     "info": "info in.png presets/a.json --json",
     "init": "init shield new",
     "shake": "shake --volume in.png --trauma 1@0.5 -o new.csv -o new.svg",
@@ -266,6 +269,8 @@ ALLOCATING = {
 def test_any_allocation_may_fail(tmp_path, name):
     write_raw(tmp_path / "in.raw", np.arange(64, dtype="u1").reshape(4, 4, 4))
     run(*ALLOCATING["check"].split()[:-1])
+    sizes = [{"path": "a.fga", "size": 3}, {"path": "a.png", "motion": True}]
+    write_json(tmp_path / "sizes.json", {"size": 4, "shape": "sphere", "vector": "gradient", "outputs": sizes})
     warp = {"by": {"noise": "value"}, "amount": 0.1}
     write_json(tmp_path / "presets/a.json", {**NOISE, "renormalize": True, "warp": warp, "outputs": OUTPUTS})
     blend = {"blend": "add", "base": {"preset": "a.json"}, "top": {"file": "../new/a.ktx2"}, "equalize": True}

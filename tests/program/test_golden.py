@@ -24,7 +24,7 @@ def test_every_key_and_choice_has_a_golden_hash():
     presets = [json.loads(path.read_text()) for path in (ROOT / "tests/golden").glob("*.json")]
     defaults = {f"{name.split('.')[1]}={KEYS[name].get('default')}" for name in KEYS}
     # verify.sh reads files through `combine` instead, and "negative-multiply" is another name for "screen".
-    others = {"file", "input", "channel", "channel=g", "channel=b", "channel=a", "blend=negative-multiply"}
+    others = {"file", "input", "grid", "channel", "channel=g", "channel=b", "channel=a", "blend=negative-multiply"}
     others |= {
         "content=data",
         "content=color",

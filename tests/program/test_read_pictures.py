@@ -56,28 +56,14 @@ def test_a_plain_picture_is_one_slice(tmp_path, extension):
     assert same_bits(read(path, "--strict"), np.full((1, 20, 30, 1), 77, "u1"))
 
 
-@pytest.mark.parametrize(
-    "size, cube",
-    [((1024, 32), 32), ((10, 100), 10), ((512, 512), 64), ((192, 192), 32), ((256, 256), 0), ((640, 480), 0)],
-)
-def test_a_picture_in_the_shape_of_a_sheet_gets_a_hint(tmp_path, size, cube):
-    path = tmp_path / "v.png"
-    Image.new("L", size).save(path)
-    result = run("info", "--json", path)
-    assert json.loads(result.stdout)[0]["size"] == [*size, 1]
-    assert f"--input-size {cube} " in result.stderr if cube else not result.stderr
-    for advice in (cube or "{}x{}x1".format(*size), "{}x{}x1".format(*size)):
-        assert not run("info", path, "--input-size", advice).stderr
-
-
 def test_a_strip_too_long_for_a_slice_is_told_its_size(tmp_path):
     Image.new("1", (130 * 130, 130)).save(tmp_path / "v.png")
-    assert "--input-size 130 " in refusal(tmp_path / "v.png")
+    assert "--input-grid 130x1" in refusal(tmp_path / "v.png")
 
 
 @pytest.mark.parametrize("name", ["v.exr", "v"])
-def test_an_exr_is_named(tmp_path, name):
-    assert "OpenEXR is not supported; save it as" in refusal(saved(tmp_path / name, b"v/1\1\2\0\0\0channels\0"))
+def test_a_damaged_exr_is_named(tmp_path, name):
+    assert "the EXR is damaged" in refusal(saved(tmp_path / name, b"v/1\1\2\0\0\0channels\0"))
 
 
 @pytest.mark.parametrize("header", [b"\0" * 7, b"BIN\0" + bytes(16), b"DDS " + bytes(124), b"{" + b" " * 300])

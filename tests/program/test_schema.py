@@ -7,7 +7,9 @@ import subprocess
 import sys
 
 import jsonschema
+import numpy as np
 import pytest
+from PIL import Image
 from support import BUILD, PRESETS, ROOT, run
 from support.presets import baked, errors, save
 from support.respelling import can_be_param
@@ -74,12 +76,16 @@ BESIDE = {
     "output.layout": {"path": "a.png"},
     "output.columns": {"path": "a.png", "layout": "grid"},
     "output.sidecar": {"path": "a.png"},
+    "output.padding": {"path": "a.png"},
+    "output.green": {"motion": True},
 }
 
 
 def holding(name, *value):
     """A small preset in which the key `name` has this value, or is not set."""
     owner, key = name.split(".")
+    if name == "input.grid":
+        return {"size": 6, "file": "sheet.png", "input": dict(zip([key], value))}
     return {"size": 6} | HOLDERS[owner](BESIDE.get(name, {}) | dict(zip([key], value)))
 
 
@@ -97,6 +103,7 @@ def folder(tmp_path_factory):
     path = tmp_path_factory.mktemp("keys")
     save(path, {"input.ktx2": baked(path, {"size": 3, "channels": [NOISE, 0]})})
     save(path, {"bare.raw": bytes(range(0, 256, 8)), "headed.raw": bytes(range(35))})
+    Image.fromarray(np.arange(32, dtype="u1").reshape(4, 8)).save(path / "sheet.png")
     return path
 
 
@@ -114,7 +121,7 @@ VALUES = {
     "channels": {"channels": [0.25, 0.75]},
     "use": {"use": "other"},
     "file": {"channel": "g", "scale": "fit"},
-    "input": {"size": [2, 4, 2], "format": "rg8", "offset": 3},
+    "input": {"size": [2, 4, 2], "format": "rg8", "offset": 3, "grid": [2, 1]},
     "noise": {"noise": "perlin", "frequency": 3, "scale": [1, 2, 1], "amplitude": 0.5, "octaves": 3, "lacunarity": 3}
     | {"gain": 0.2, "fold": "ridged", "even-contrast": True, "axes": "xz"},
     "octave": {"frequency": 5, "amplitude": 0.2},
@@ -132,7 +139,8 @@ VALUES = {
     "warp": {"by": 0.9, "amount": [0.3, 0, 0]},
     "wave": {"form": "saw", "count": 3, "cycles": 1},
     "output": {"format": "rgba16", "as": "array", "premultiply": True, "mips": True, "compress": "zstd", "srgb": True}
-    | {"flip-y": True, "layout": "grid", "columns": 1, "sidecar": "godot"},
+    | {"flip-y": True, "layout": "grid", "columns": 1, "sidecar": "godot", "size": [3, 4, 5], "padding": 2}
+    | {"motion": True, "green": "down"},
 }
 VALUE_OF = {f"{owner}.{key}": value for owner in VALUES for key, value in VALUES[owner].items()}
 

@@ -10,7 +10,9 @@ def shifted(frame, by, tile):
     y, x = np.mgrid[:height, :width]
     places = [y + by[..., 1] * height, x + by[..., 0] * width]
     places = [at if wraps else np.clip(at, 0, side - 1) for at, wraps, side in zip(places, tile[1::-1], frame.shape)]
-    return np.stack([map_coordinates(plane, places, order=1, mode="grid-wrap") for plane in np.moveaxis(frame, 2, 0)], 2)
+    return np.stack(
+        [map_coordinates(plane, places, order=1, mode="grid-wrap") for plane in np.moveaxis(frame, 2, 0)], 2
+    )
 
 
 def between(frames, motion, index, share, tile):

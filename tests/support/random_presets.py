@@ -103,7 +103,9 @@ class Generator(random.Random):
         write_raw(self.folder / name, values.astype(dtype))
         scale = self.choice([lambda: "fit", self.triple(self.number(0.2, 4, 1e-3, 1e6))])
         field = {"file": name} | self.some(0.6, scale=scale, channel=lambda: self.choice("rgba"[:channels]))
-        return field | self.some(0.2, input=lambda: {"size": size, "format": format})
+        return field | self.some(
+            0.2, input=lambda: {"size": size, "format": format} | self.some(0.3, grid=lambda: [1, 1])
+        )
 
     def use(self, depth):
         """A field that is used again counts again, since under another seed or move it is baked again."""
@@ -231,14 +233,14 @@ class Generator(random.Random):
         if form == "channels":
             preset = {"channels": [self.field(1) for _ in range(self.randint(1, 4))]}
             preset |= self.some(0.5, seed=self.new_seed)
-            preset |= self.some(len(preset["channels"]) > 1, content=self.pick("volume.content"))
+            preset |= self.some(len(preset["channels"]) > 2, content=self.pick("volume.content"))
         else:
             preset = self.field_object(0)
             preset |= self.some(form == "colors", colors=self.colors)
             preset |= self.some(form == "vector", vector=self.pick("volume.vector"))
             preset |= self.some(form != "field" and preset.get("vector") != "flow", content=self.pick("volume.content"))
             preset |= self.some(0.4 * (form != "field"), alpha=lambda: self.field(2))
-            preset |= self.some(0.3 * (form == "colors"), intensity=self.text)
+            preset |= self.some(0.6 * (form == "colors"), intensity=self.text)
             normal = 0.8 * (preset.get("vector") == "normal")
             preset |= self.some(normal, strength=self.number(0, 1, 1e300), green=self.pick("volume.green"))
         count = len(preset["channels"]) if form == "channels" else 1 if form == "field" else 4

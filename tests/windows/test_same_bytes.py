@@ -39,7 +39,7 @@ def test_every_shipped_preset():
 
 def test_every_container_and_sidecar_whichever_slash_names_it():
     write_json(Path("a.json"), {**NOISE, "outputs": [{"path": "in\\preset.png", "sidecar": "godot"}]})
-    names = [f"art/fx/a.{extension}" for extension in ("ktx2", "ktx", "dds", "raw", "png", "asset")]
+    names = [f"art/fx/a.{extension}" for extension in ("ktx2", "ktx", "dds", "raw", "png", "asset", "exr", "vf")]
     flags = ["--mips", "--compress", "zstd", "--sidecar", "unity", "--depfile", "a.d"]
     for folder, program, slash in (
         ("linux", run, "/"),
@@ -49,6 +49,9 @@ def test_every_container_and_sidecar_whichever_slash_names_it():
         outputs = [f"--output={name}".replace("/", slash) for name in names]
         program("bake", f"..{slash}a.json", *outputs, *flags, cwd=folder)
         program("bake", f"..{slash}a.json", cwd=folder)
+        program("bake", f"..{slash}a.json", "--set", "vector=curl", "-o", "curl.fga", "-o", "curl.exr", cwd=folder)
+        program("convert", "curl.fga", "-o", "motion.raw", "--motion", cwd=folder)
+        program("convert", "curl.exr", "-o", "curl.raw", cwd=folder)
     assert {"art/fx/a.png.meta", "art/fx/a.asset.meta", "out/in/preset.png.import"} <= set(files_in(Path("linux")))
     assert_same_files(Path("linux"), Path("windows"))
 

@@ -32,7 +32,8 @@ typedef struct {
     char mark[4];
     nb_extent size;
     uint8_t rows_go_up, y_goes_up, content, untiled;
-    uint32_t padding, motion_scale;
+    uint16_t padding[2]; /* twice, so that one damaged bit cannot change the size */
+    uint32_t motion_scale;
 } nb_dds_label;
 
 #endif

@@ -134,7 +134,7 @@ bool nb_dds_read(nb_decoder *decoder, nb_error *error) {
                                     .y_goes_up = ours.y_goes_up,
                                     .content = ours.content <= NB_HOLDS_FLOW ? ours.content : NB_HOLDS_DATA,
                                     .untiled = ours.untiled & 7u,
-                                    .padding = ours.padding,
+                                    .padding = ours.padding[0] == ours.padding[1] ? ours.padding[0] : 0,
                                     .motion_scale = ours.motion_scale};
     return place_levels(decoder, header.pitch, is_dx10 ? sizeof header : LEGACY_BYTES, error) &&
            nb_slice_texture(decoder, error);

@@ -29,9 +29,14 @@ static bool start(nb_encoder *encoder, nb_error *error) {
         .alpha_mode = texture->is_premultiplied ? ALPHA_PREMULTIPLIED : 0,
     };
     nb_label label = encoder->plan.label;
-    nb_dds_label ours = {
-        NB_DDS_LABEL_MARK,      label.size,    label.rows_go_up,  label.y_goes_up, (uint8_t)label.content,
-        (uint8_t)label.untiled, label.padding, label.motion_scale};
+    nb_dds_label ours = {NB_DDS_LABEL_MARK,
+                         label.size,
+                         label.rows_go_up,
+                         label.y_goes_up,
+                         (uint8_t)label.content,
+                         (uint8_t)label.untiled,
+                         {(uint16_t)label.padding, (uint16_t)label.padding},
+                         label.motion_scale};
     if (*nb_label_format(label, (char[NB_LABEL_BYTES]){0}))
         memcpy(header.reserved, &ours, sizeof ours);
     nb_place_layers(texture, sizeof header);

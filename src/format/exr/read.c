@@ -11,7 +11,7 @@ enum { MOST_RATIO = 2 * NB_MOST_DEFLATE_RATIO, MOST_IMAGE_SIDE = 1 << 22 };
 typedef struct {
     nb_exr_stream stream;
     exr_attr_box2i_t window;
-    bool is_tiled;
+    bool is_tiled, is_b44;
     int32_t chunk_side[2];
     int sources[NB_MAX_CHANNELS]; /* the file's channel for each of ours, or -1 */
     uint8_t *band;
@@ -46,9 +46,14 @@ static bool choose_channels(exr_reader *self, const exr_attr_chlist_t *list, nb_
         if (self->sources[i] >= 0 && list->entries[self->sources[i]].pixel_type != EXR_PIXEL_HALF)
             format->type = NB_FLOAT32;
     }
-    for (int i = 0; i < list->num_channels; i++)
+    for (int i = 0; i < list->num_channels; i++) {
         if (list->entries[i].x_sampling != 1 || list->entries[i].y_sampling != 1)
             return nb_fail(error, NB_INVALID, "an EXR with subsampled channels is not supported; save it as RGB");
+        /* Version 3.1.5 of the library mixes these up. */
+        if (self->is_b44 && list->entries[i].pixel_type != EXR_PIXEL_HALF)
+            return nb_fail(error, NB_INVALID,
+                           "an EXR with B44 and channels of 32 bits is not supported; save it with ZIP");
+    }
     return true;
 }
 
@@ -114,6 +119,7 @@ static bool read_layout(exr_reader *self, nb_extent *image, nb_error *error) {
                        storage > EXR_STORAGE_TILED ? "deep data" : "DWA compression");
     *image = (nb_extent){{(uint32_t)self->window.max.x - (uint32_t)self->window.min.x + 1,
                           (uint32_t)self->window.max.y - (uint32_t)self->window.min.y + 1, 1}};
+    self->is_b44 = compression == EXR_COMPRESSION_B44 || compression == EXR_COMPRESSION_B44A;
     self->is_tiled = storage == EXR_STORAGE_TILED;
     self->chunk_side[0] = (int32_t)image->side[0];
     return nb_exr_check(&self->stream,

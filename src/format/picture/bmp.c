@@ -158,8 +158,21 @@ static bool rewrite(nb_picture *file, const bmp_header *header, uint32_t start, 
     return true;
 }
 
+/* A transfer as text puts a CR before each LF, so the file grows by just that many bytes. */
+static bool has_gained_returns(const nb_picture *file) {
+    size_t count = 0;
+    for (size_t i = 1; i < file->size; i++) {
+        if (file->bytes[i] == '\n' && file->bytes[i - 1] != '\r')
+            return false;
+        count += file->bytes[i] == '\n';
+    }
+    return count > 0 && file->size - count == nb_picture_number(file, AT_FILE_SIZE, 4);
+}
+
 bool nb_bmp_check(nb_picture *picture, nb_arena *memory, nb_error *error) {
     bmp_header header;
+    if (has_gained_returns(picture))
+        return nb_fail(error, NB_INVALID, "the BMP is damaged: its line ends were converted, as if it were text");
     if (!parse_header(picture, &header, error))
         return false;
     picture->width = header.width;

@@ -13,7 +13,7 @@ import pytest
 
 from engines import manual, probes
 from engines.probes import ODD, bake_noise
-from support import PRESETS, bake, run
+from support import PRESETS, bake, flipbook, read_raw, run
 
 HEADINGS = {"three": "three.js", "babylon": "Babylon.js"}
 both_engines = pytest.mark.parametrize("engine", HEADINGS)
@@ -41,12 +41,13 @@ def public(tmp_path):
 
 @pytest.fixture
 def draw(browser, public):
-    def draw(engine, variable, shader, size, backdrop=0, edit=lambda code: code):
+    def draw(engine, variable, shader, size, backdrop=0, edit=lambda code: code, uniforms=""):
         """Runs the snippet that declares `variable`, then the one that makes the material, with `shader` in it."""
         (public / "shield.frag").write_text(shader)
         code = edit(manual.snippet(HEADINGS[engine], "js", f"const {variable} ="))
         code += f"const volume = {variable};\n" * (variable != "volume")
         code += manual.snippet(HEADINGS[engine], "js", "const material =")
+        code += "".join(f"material.uniforms.{name} = {{ value: {name} }};\n" for name in uniforms.split())
         request = dict(engine=engine, code=code, folder=str(public), seconds=probes.SHIELD_TIME, backdrop=backdrop)
         print(json.dumps(request | dict(width=size[0], height=size[1])), file=browser.stdin, flush=True)
         reply = json.loads(browser.stdout.readline())
@@ -119,6 +120,33 @@ def test_three_refuses_a_compressed_array(public, check):
 def test_three_loads_only_the_first_layer_of_an_array(public, check):
     voxels = bake_noise(public / "flipbook.ktx2", "r8", (8, 8, 4), "--as", "array")
     check("three", "flipbook", probes.as_kind("2d", voxels[:1], 1))
+
+
+def test_three_draws_the_frames_between_as_numpy_does(tmp_path, public, check):
+    preset = {"size": [32, 24, 8], "noise": "simplex", "frequency": 2, "scroll": [1, -1], "renormalize": True}
+    colors = bake(tmp_path, preset, format="r8")[..., None] / 255
+    sheet = ["--as", "2d", "--padding", 2, "--columns", 2]
+    run("bake", tmp_path / "preset.json", "-o", public / "flipbook.ktx2", *sheet)
+    run("bake", tmp_path / "preset.json", "-o", public / "motion.ktx2", *sheet, "--motion")
+    run("convert", public / "motion.ktx2", "-o", tmp_path / "motion.raw")
+    scale = json.loads(run("info", public / "motion.ktx2", "--json").stdout)[0]["motion_scale"]
+    motion = flipbook.decoded(read_raw(tmp_path / "motion.raw"), scale)
+    expected = flipbook.between(colors, motion, 7, 0.25, [True, True])
+    assert np.abs(expected - flipbook.between(colors, 0 * motion, 7, 0.25, [True, True])).max() > 0.1
+
+    call = f"nb_play_flipbook(volume, motion, vec2(2, 4), 2.0, {scale}, bvec2(true), uv, {7.25 / 8})"
+    source = "uniform sampler2D motion;\n" + (manual.PLAY / "play.glsl").read_text()
+    load = """const motion = await new KTX2Loader().detectSupport(renderer).loadAsync("motion.ktx2");
+        motion.minFilter = motion.magFilter = THREE.LinearFilter;
+    """
+    check(
+        "three",
+        "flipbook",
+        probes.Probe("sampler2D", call, expected, source),
+        2,
+        edit=lambda code: load + code,
+        uniforms="motion",
+    )
 
 
 def as_ktx(code):
