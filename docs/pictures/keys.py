@@ -90,7 +90,7 @@ FIELDS: dict[str, dict[str, Preset]] = {
     "alpha": {
         "colors": TINTED,
         'alpha "y"': {**TINTED, "alpha": "y"},
-        'intensity "4 * x"': {**TINTED, "intensity": "4 * x"},
+        'intensity "x"': {**TINTED, "intensity": "x"},
     },
     "levels": {
         "the sphere": SPHERE,

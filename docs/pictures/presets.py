@@ -83,8 +83,12 @@ def trails(slices: list[Image.Image], side: int = 800) -> Image.Image:
 
 # Presets that three slices and a repeat do not explain.
 VIEWS: dict[str, Callable[[str], list[Tile]]] = {
-    **dict.fromkeys(["shield-hex", "lightning", "caustics", "water-normals"], show_loop),
+    **dict.fromkeys(["shield-hex", "lightning", "caustics", "water-normals", "rain", "starfield"], show_loop),
     **dict.fromkeys(["shield-bubble", "shield-impact", "portal", "shockwave", "explosion"], show_sprite),
+    **dict.fromkeys(["sparks", "slash", "flare"], show_sprite),
+    "beam": lambda name: [playing(slices_of(name, size=[256, 256, 32])), *at_depths(slices_of(name), 1 / 3, 2 / 3)],
+    "nebula": lambda name: [Tile(f"seed {seed}", slices_of(name, seed=seed)) for seed in range(4)],
+    "flow-map": lambda name: show_params(name, ("eddies", 6), ("turbulence", 0.6)),
     "fire": partial(show_loop, down=1),
     "cloud-shape": partial(show_channels, letters="RGBA"),
     "cloud-detail": partial(show_channels, letters="RGB"),

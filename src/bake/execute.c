@@ -8,7 +8,7 @@ static const nb_statistics NOTHING_MEASURED = {HUGE_VALF, -HUGE_VALF, 0, 0};
 static bool advance_window(nb_executor *self, int index, int64_t slab_end, nb_error *error) {
     const nb_step *step = &self->pass.steps[index];
     nb_storage *window = &self->storage[index];
-    nb_extent size = self->graph->ops[index]->size;
+    nb_extent size = nb_window_extent(step, self->graph->ops[index]);
     int64_t depth = size.side[2], ring = step->ring, end = slab_end + step->after;
     if (!step->wraps || ring == depth) {
         window->next_z = NB_MAX(window->next_z, 0);
@@ -56,10 +56,11 @@ static bool find_coarse_bounds(const nb_stage *main, nb_error *error) {
 }
 
 static bool run_slabs(nb_executor *self, nb_stage main, nb_error *error) {
-    const nb_pass *pass = &self->pass;
+    nb_pass *pass = &self->pass;
     uint32_t end = pass->first + pass->count, slab_depth = main.coarse ? NB_BRICK_DEPTH : pass->slab_depth;
     for (main.z = pass->first; main.z < end; main.z += slab_depth) {
         main.depth = NB_MIN(slab_depth, end - main.z);
+        nb_pass_place_views(pass, self->graph, main.z);
         for (int i = 0; i < self->graph->op_count; i++)
             if (pass->steps[i].ring && !advance_window(self, i, main.z + main.depth, error))
                 return false;
@@ -85,13 +86,13 @@ static bool allocate_pass(nb_executor *self, nb_error *error) {
     for (int i = 0; i < graph->op_count; i++) {
         const nb_step *step = &self->pass.steps[i];
         nb_storage *own = &self->storage[i];
-        nb_extent size = graph->ops[i]->size;
+        nb_extent size = graph->ops[i]->size, held = nb_window_extent(step, graph->ops[i]);
         for (int worker = 0; worker < graph->host->workers; worker++)
             *nb_worker_statistics(self, worker, i) = NOTHING_MEASURED;
         own->window = (float *)(void *)next;
-        own->slices = (float **)(void *)(own->window + step->ring * nb_window_stride(size));
+        own->slices = (float **)(void *)(own->window + step->ring * nb_window_stride(held));
         own->next_z = (int64_t)self->pass.first - step->before;
-        next += step->ring ? nb_window_bytes(size, step->ring) : 0;
+        next += step->ring ? nb_window_bytes(held, step->ring) : 0;
         if (self->plan->cached_in[i] != self->number)
             continue;
         int other = self->plan->overwrites[i];

@@ -24,6 +24,8 @@ static void add_reader(nb_pass *pass, const nb_op *input, const nb_op *reader, b
     step->needs_depth |= !reader || samples || reader->axes & NB_ALONG_Z || reader == pass->targets[0];
     step->wraps |= outer->wraps || (samples && reader->tile[2]);
 
+    step->viewer = step->stage == NB_NO_STAGE && samples && reader->type->narrow ? reader->index : NB_NO_STAGE;
+
     bool is_shared = step->stage != NB_NO_STAGE && step->stage != stage && !is_trivial(input, costs);
     step->ring |= samples || (is_shared && !step->is_cached);
     step->stage = samples || is_shared ? input->index : step->stage == NB_NO_STAGE ? stage : step->stage;
@@ -39,7 +41,6 @@ static void size_window(nb_pass *pass, nb_step *step, nb_extent size) {
     step->ring = repeats_much && is_small ? depth : NB_MIN(pass->slab_depth + margin, depth);
     if (step->ring == depth)
         step->before = step->after = depth;
-    pass->window_bytes += nb_window_bytes(size, step->ring);
 }
 
 /* Goes from readers to their inputs, so that each operation knows all its readers when its turn comes. */
@@ -86,15 +87,53 @@ static void assign_slots(nb_pass *pass, const nb_graph *graph, int stage) {
     pass->slot_count = NB_MAX(pass->slot_count, used);
 }
 
+/* A cache has its own order of bricks, and a filter takes whole slices. */
+static bool can_narrow(const nb_pass *pass, const nb_graph *graph, int stage, const int *cached_in, int number) {
+    const nb_step *step = &pass->steps[stage];
+    bool can = !step->is_cached && step->before + step->after == 0 && !graph->ops[stage]->type->filter;
+    for (int index = step->first; can && index >= 0; index = pass->steps[index].next) {
+        const nb_op *op = graph->ops[index];
+        can = cached_in[index] != number;
+        for (int i = op->sampled_inputs; i < NB_MAX_INPUTS; i++)
+            can &= !op->inputs[i] || !pass->steps[op->inputs[i]->index].is_cached;
+    }
+    return can;
+}
+
+void nb_pass_place_views(nb_pass *pass, const nb_graph *graph, uint32_t z) {
+    for (int index = graph->op_count - 1; index >= 0; index--) {
+        nb_step *step = &pass->steps[index];
+        step->view = nb_whole_view(graph->ops[index]);
+        if (step->viewer == NB_NO_STAGE)
+            continue;
+        const nb_op *viewer = graph->ops[step->viewer];
+        int outer = pass->steps[step->viewer].stage;
+        step->view = outer < graph->op_count ? pass->steps[outer].view : nb_whole_view(viewer);
+        viewer->type->narrow(viewer, z, pass->slab_depth, &step->view);
+    }
+}
+
 void nb_pass_lay_out(nb_pass *pass, const nb_graph *graph, const nb_op_cost *costs, const int *cached_in, int number) {
     assert(pass->count > 0 && pass->slab_depth > 0);
     pass->slab_depth = NB_MIN(pass->slab_depth, pass->count);
+    for (int i = 0; i < graph->op_count; i++)
+        pass->slab_depth = costs[i].slab_depth ? NB_MIN(pass->slab_depth, costs[i].slab_depth) : pass->slab_depth;
     pass->slot_count = 0;
     pass->window_bytes = 0;
     for (int i = 0; i <= graph->op_count; i++)
-        pass->steps[i] =
-            (nb_step){.stage = NB_NO_STAGE, .is_cached = i < graph->op_count && cached_in[i] < number, .first = -1};
+        pass->steps[i] = (nb_step){.stage = NB_NO_STAGE,
+                                   .is_cached = i < graph->op_count && cached_in[i] < number,
+                                   .first = -1,
+                                   .viewer = NB_NO_STAGE};
     assign_stages(pass, graph, costs);
     for (int stage = 0; stage <= graph->op_count; stage++)
         assign_slots(pass, graph, stage);
+    for (int i = 0; i < graph->op_count; i++)
+        if (pass->steps[i].viewer != NB_NO_STAGE && !can_narrow(pass, graph, i, cached_in, number))
+            pass->steps[i].viewer = NB_NO_STAGE;
+    nb_pass_place_views(pass, graph, pass->first);
+    for (int i = 0; i < graph->op_count; i++)
+        if (pass->steps[i].ring)
+            pass->window_bytes +=
+                nb_window_bytes(nb_window_extent(&pass->steps[i], graph->ops[i]), pass->steps[i].ring);
 }

@@ -2,7 +2,7 @@
  *
  * Most operations hand a brick straight to the next, and together these form a stage. An operation that is sampled at
  * other voxels, or read by several stages, ends a stage of its own. That stage runs ahead and fills a window: the ring
- * of whole slices that its readers can reach.
+ * of slices that its readers can reach. Under a long scroll, it holds only the view of them that the slab shows.
  *
  *     z     0         first               first + slab_depth
  *     main            |###### slab ######|
@@ -34,6 +34,8 @@ typedef struct {
     uint32_t ring;          /* the slices in it; 0 for no window, and the depth for the whole volume */
     uint32_t before, after; /* how far it extends beyond the main stage's slab */
     bool wraps;             /* and so goes on across the ends of z */
+    int viewer;             /* the one operation that samples it, and narrows it; else NB_NO_STAGE */
+    nb_view view;           /* the part of each slice that it holds */
 } nb_step;
 
 typedef struct {
@@ -49,6 +51,13 @@ typedef struct {
 
 /* Fills in the steps and what follows them. An operation is cached if its entry in `cached_in` is below `number`. */
 void nb_pass_lay_out(nb_pass *pass, const nb_graph *graph, const nb_op_cost *costs, const int *cached_in, int number);
+
+/* Moves the views on to the slab that starts at z. */
+void nb_pass_place_views(nb_pass *pass, const nb_graph *graph, uint32_t z);
+
+static inline nb_extent nb_window_extent(const nb_step *step, const nb_op *op) {
+    return (nb_extent){{step->view.side[0], step->view.side[1], op->size.side[2]}};
+}
 
 /* The floats from one slice of a window to the next. The padding keeps the slices out of each other's cache sets: a
  * line does so in the first level, and a page in the second, where a warp needs several rows of each slice at once. */

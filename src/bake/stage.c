@@ -84,6 +84,8 @@ static void compute(const nb_stage *stage, nb_work *work, const nb_op *op) {
         else if (op->inputs[i])
             inputs[i] = values_of(stage, work, op->inputs[i], i);
     }
+    if (op->sampled_inputs)
+        work->view = self->pass.steps[op->inputs[0]->index].view;
     const nb_step *step = &self->pass.steps[op->index];
     bool visits = stage->visit && op->index == self->pass.targets[0]->index;
     bool is_new = self->plan->first_pass[op->index] == self->number && !stage->is_repeat;
@@ -103,18 +105,36 @@ static nb_extent size_of(const nb_stage *stage) {
     return stage->ops[stage->index < self->graph->op_count ? stage->index : self->pass.targets[0]->index]->size;
 }
 
+/* The part of each slice that a stage fills, as runs of voxels that follow each other in memory. */
+typedef struct {
+    size_t first, length, count, pitch, bricks_in_run;
+} runs;
+
+static runs runs_of(const nb_stage *stage) {
+    const nb_executor *self = stage->executor;
+    nb_extent size = size_of(stage);
+    bool is_narrowed = self->pass.steps[stage->index].viewer != NB_NO_STAGE;
+    nb_view view = is_narrowed ? self->pass.steps[stage->index].view : (nb_view){.side = {size.side[0], size.side[1]}};
+    size_t width = size.side[0], count = view.side[0] == width ? 1 : view.side[1];
+    size_t length = (size_t)view.side[0] * (view.side[0] == width ? view.side[1] : 1);
+    return (runs){view.origin[1] * width + view.origin[0], length, count, width,
+                  (size_t)nb_divide_up(length, NB_BRICK_WIDTH)};
+}
+
 static void run_brick(void *context, size_t index, int worker) {
     const nb_stage *stage = context;
     const nb_executor *self = stage->executor;
     const nb_graph *graph = self->graph;
-    size_t voxels = nb_slice_voxels(size_of(stage)), across = (size_t)nb_divide_up(voxels, NB_BRICK_WIDTH);
+    runs all = runs_of(stage);
+    size_t across = all.count * all.bricks_in_run;
     /* The bricks follow the order of the memory that they fill: slices, or else the columns of a cache. */
     size_t layers = (size_t)nb_divide_up(stage->depth, NB_BRICK_DEPTH);
     bool by_slices = stage->sink || self->pass.window_bytes;
-    size_t first = (by_slices ? index % across : index / layers) * NB_BRICK_WIDTH;
+    size_t number = by_slices ? index % across : index / layers;
+    size_t run = number / all.bricks_in_run, start = number % all.bricks_in_run * NB_BRICK_WIDTH;
     uint32_t slice = (uint32_t)(by_slices ? index / across : index % layers) * NB_BRICK_DEPTH;
-    nb_brick brick = {first, (uint32_t)NB_MIN(voxels - first, NB_BRICK_WIDTH), stage->z + slice,
-                      NB_MIN(stage->depth - slice, NB_BRICK_DEPTH)};
+    nb_brick brick = {all.first + run * all.pitch + start, (uint32_t)NB_MIN(all.length - start, NB_BRICK_WIDTH),
+                      stage->z + slice, NB_MIN(stage->depth - slice, NB_BRICK_DEPTH)};
     nb_work work = {brick, (size_t)brick.depth * NB_BRICK_WIDTH, worker, .rows = nb_row_kernels_for(graph->host->isa)};
     if (stage->coarse &&
         nb_coarse_rules_out(stage->coarse, &brick, nb_worker_statistics(self, worker, self->pass.targets[0]->index)))
@@ -123,7 +143,9 @@ static void run_brick(void *context, size_t index, int worker) {
         compute(stage, &work, stage->ops[i]);
 
     if (stage->index < graph->op_count) {
-        work.rows->put(place_of(self, &work, stage->index), &brick, self->storage[stage->index].slices, voxels);
+        brick.first = run * all.length + start;
+        work.rows->put(place_of(self, &work, stage->index), &brick, self->storage[stage->index].slices,
+                       all.count * all.length);
     } else if (stage->sink) {
         const float *channels[NB_MAX_CHANNELS] = {0};
         for (int i = 0; i < graph->result_count; i++)
@@ -139,8 +161,9 @@ bool nb_run_stage(const nb_stage *stage, nb_error *error) {
     double work = 0;
     for (int i = self->pass.steps[stage->index].first; i >= 0; i = self->pass.steps[i].next)
         work += self->plan->costs[i].work;
-    size_t voxels = nb_slice_voxels(size_of(stage));
-    size_t tasks = (size_t)(nb_divide_up(voxels, NB_BRICK_WIDTH) * nb_divide_up(stage->depth, NB_BRICK_DEPTH));
+    runs all = runs_of(stage);
+    size_t voxels = all.count * all.length;
+    size_t tasks = all.count * all.bricks_in_run * (size_t)nb_divide_up(stage->depth, NB_BRICK_DEPTH);
     work = NB_MAX(work, 0.01) * (double)voxels * stage->depth / (double)tasks;
     return nb_host_run_cancellable(self->graph->host, tasks, NB_MAX(work, 1), run_brick, (void *)stage, error);
 }

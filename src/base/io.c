@@ -44,6 +44,15 @@ char *nb_file_load(const nb_file_system *files, const char *path, uint64_t limit
     return bytes;
 }
 
+char *nb_file_load_text(const nb_file_system *files, const char *path, uint64_t limit, size_t *size, nb_error *error) {
+    char *bytes = nb_file_load(files, path, limit, size, error);
+    if (!bytes || !files->utf8_from_utf16 || (strncmp(bytes, "\xff\xfe", 2) != 0 && strncmp(bytes, "\xfe\xff", 2) != 0))
+        return bytes;
+    char *text = files->utf8_from_utf16(bytes, size, error);
+    free(bytes);
+    return text;
+}
+
 bool nb_file_save(nb_destination *destination, const char *path, const void *bytes, size_t count, nb_error *error) {
     nb_byte_writer *file = destination->create(destination, path, false, error);
     return file && nb_bytes_append(file, bytes, count, error) && file->end(file, error);
@@ -106,7 +115,7 @@ static nb_path_kind kind_in_memory(const nb_file_system *files, const char *path
 }
 
 void nb_memory_files_init(nb_memory_files *memory) {
-    *memory = (nb_memory_files){{create_in_memory, &memory->files}, {kind_in_memory, open_in_memory}, NULL};
+    *memory = (nb_memory_files){{create_in_memory, &memory->files}, {kind_in_memory, open_in_memory, NULL}, NULL};
 }
 
 void nb_memory_files_free(nb_memory_files *memory) {

@@ -29,10 +29,13 @@ typedef struct nb_file_system nb_file_system;
 struct nb_file_system {
     nb_path_kind (*kind_of)(const nb_file_system *files, const char *path);
     nb_byte_reader *(*open)(const nb_file_system *files, const char *path, nb_error *error);
+    char *(*utf8_from_utf16)(char *bytes, size_t *size, nb_error *error); /* as in os/text.h; may be NULL */
 };
 
 /* The whole file and a 0 after it, to release with free(). A file over `limit` bytes is NB_INVALID. */
 char *nb_file_load(const nb_file_system *files, const char *path, uint64_t limit, size_t *size, nb_error *error);
+/* The same as UTF-8, if it is UTF-16 with a byte order mark. */
+char *nb_file_load_text(const nb_file_system *files, const char *path, uint64_t limit, size_t *size, nb_error *error);
 
 /* A file that is being written, at any offsets. Gaps read as 0. */
 typedef struct nb_byte_writer nb_byte_writer;

@@ -29,18 +29,6 @@ static bool start(nb_encoder *encoder, nb_error *error) {
     return saved;
 }
 
-/* Windows PowerShell writes UTF-16. All that counts here is ASCII, so other characters need only keep their place. */
-static size_t narrow_utf16(char *text, size_t size) {
-    bool little = size >= 2 && memcmp(text, "\xff\xfe", 2) == 0, big = size >= 2 && memcmp(text, "\xfe\xff", 2) == 0;
-    if (!little && !big)
-        return size;
-    size_t length = 0;
-    for (size_t at = 2; at + 1 < size; at += 2)
-        text[length++] = (char)(text[at + little] == 0 ? text[at + big] : '?');
-    text[length] = 0;
-    return length;
-}
-
 static bool parse_side(const cJSON *item, uint32_t *side) {
     if (!item || !cJSON_IsNumber(item) || !(item->valuedouble >= 0 && item->valuedouble <= UINT32_MAX))
         return false;
@@ -73,9 +61,8 @@ static bool parse_keys(const cJSON *root, raw_description *description, nb_error
     return nb_extent_check(description->voxels.size, error);
 }
 
-/* `text` has a 0 after its `size` bytes, and may be changed. Other keys are ignored. */
-static bool parse_description(char *text, size_t size, raw_description *description, nb_error *error) {
-    size = narrow_utf16(text, size);
+/* `text` has a 0 after its `size` bytes. Other keys are ignored. */
+static bool parse_description(const char *text, size_t size, raw_description *description, nb_error *error) {
     errno = 0; /* cJSON reports a lack of memory like a syntax error */
     cJSON *root = strlen(text) == size ? cJSON_ParseWithOpts(text + nb_bom_length(text, size), NULL, true) : NULL;
     if (!root && errno == ENOMEM)
@@ -91,7 +78,7 @@ static bool parse_description(char *text, size_t size, raw_description *descript
 static bool load_description(const nb_file_system *files, const char *path, raw_description *description,
                              nb_error *error) {
     size_t size = 0;
-    char *text = nb_file_load(files, path, NB_MIB, &size, error);
+    char *text = nb_file_load_text(files, path, NB_MIB, &size, error);
     bool parsed = text && parse_description(text, size, description, error);
     if (text && !parsed)
         nb_error_prefix(error, path);

@@ -131,7 +131,7 @@ static bool parse_fga(nb_decoder *decoder, const char *text, size_t size, nb_err
 
 bool nb_fga_read(nb_decoder *decoder, nb_error *error) {
     size_t size;
-    char *text = nb_file_load(decoder->files, decoder->path, 256 * NB_MIB, &size, error);
+    char *text = nb_file_load_text(decoder->files, decoder->path, 256 * NB_MIB, &size, error);
     bool parsed = text && parse_fga(decoder, text, size, error);
     free(text);
     return parsed;

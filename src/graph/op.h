@@ -50,6 +50,11 @@ typedef struct {
     uint64_t count, clipped;
 } nb_statistics;
 
+/* A rectangle of an operation's slices. */
+typedef struct {
+    uint32_t origin[2], side[2];
+} nb_view;
+
 /* A brick in the hands of one worker. */
 typedef struct {
     nb_brick brick;
@@ -59,6 +64,7 @@ typedef struct {
     nb_statistics *statistics; /* NULL unless they are wanted of this brick */
     /* For each sampled input, its whole slices by z. Only those within the operation's reach are there. */
     const float *const *slices[NB_MAX_INPUTS];
+    nb_view view; /* what the slices of input 0 hold, which is all unless the type can `narrow` */
 } nb_work;
 
 /* `inputs` holds the same brick of each input that is not sampled, and `values` may be one of them. */
@@ -83,6 +89,7 @@ typedef struct {
     double setup_work;      /* the same for all that `prepare` gives to nb_host_run_cancellable() */
     uint64_t memory;        /* the most bytes that `prepare` holds */
     int reductions;         /* how many `prepare` usually runs */
+    uint32_t slab_depth;    /* if not 0, it narrows its input so far that slabs should be no deeper */
     uint32_t before, after; /* the reach: how many slices away from its own a voxel may sample */
 } nb_op_cost;
 
@@ -128,6 +135,9 @@ struct nb_op_type {
     nb_op_fill *fill;
     /* Changes whole slices of the operation's window in place, after `fill`. See ops/lines.h. */
     bool (*filter)(const nb_op *op, const nb_window_part *part, nb_error *error);
+    /* Turns a view of `depth` slices from z on into the one that those need of input 0. Its sides do not depend on z.
+     */
+    void (*narrow)(const nb_op *op, uint32_t z, uint32_t depth, nb_view *view);
     void (*destroy)(nb_op *op); /* by default, nb_host_free(op->state) */
 
     /* For bake/coarse.h: how far a voxel can be from the point of its block, which may be infinitely far. An operation
@@ -212,6 +222,10 @@ static inline bool nb_is_clamped(const nb_op *op) {
 
 static inline unsigned nb_axes_of(const bool axes[3]) {
     return (unsigned)(axes[0] | axes[1] << 1 | axes[2] << 2);
+}
+
+static inline nb_view nb_whole_view(const nb_op *op) {
+    return (nb_view){{0, 0}, {op->size.side[0], op->size.side[1]}};
 }
 
 /* The time of a slice: from 0 to just under 1 over the volume. */

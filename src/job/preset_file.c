@@ -6,7 +6,6 @@
 #include "format/output.h"
 #include "os/file.h"
 #include "os/paths.h"
-#include "os/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -43,11 +42,9 @@ static const char *identify(void *context, const char *path, nb_error *error) {
 
 static const char *read_text(void *context, const char *path, nb_error *error) {
     size_t size = 0;
-    char *text = answer(context, nb_file_load(((const reader *)context)->files, path, NB_MIB, &size, error));
-    if (!text && error->status == NB_INVALID)
+    char *text = answer(context, nb_file_load_text(((const reader *)context)->files, path, NB_MIB, &size, error));
+    if (!text && error->status == NB_INVALID && size == 0)
         nb_error_set(error, NB_INVALID, "%s: the file is over the limit of 1 MiB for a preset", path);
-    if (text && (strncmp(text, "\xff\xfe", 2) == 0 || strncmp(text, "\xfe\xff", 2) == 0))
-        text = answer(context, nb_utf8_from_utf16(text, &size, error));
     if (!text || strlen(text) == size)
         return text;
     nb_error_set(error, NB_INVALID,

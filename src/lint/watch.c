@@ -103,5 +103,6 @@ bool nb_is_flat(const nb_watch *watch, const nb_op *op, double *deviation) {
         sum = (nb_spread){sum.count + part.count, sum.sum + part.sum, sum.squares + part.squares};
     }
     *deviation = sqrt(variation(sum) / (double)NB_MAX(sum.count, 1));
-    return op && sum.count >= LEAST_VOXELS && variation(sum) < most_variation_of_flat(op);
+    return op && sum.count >= LEAST_VOXELS && variation(sum) < most_variation_of_flat(op) &&
+           *deviation < LEAST_DEVIATION;
 }

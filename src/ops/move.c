@@ -132,7 +132,26 @@ static nb_op_cost cost(const nb_op *op) {
         cost.before = (uint32_t)NB_MIN(NB_MAX(own->shift, 0) + TAPS_BEFORE + 1, op->size.side[2]);
         cost.after = (uint32_t)NB_MIN(NB_MAX(-own->shift, 0) + TAPS_BEFORE + 1, op->size.side[2]);
     }
+    /* Noise is cheaper in deep slabs, but those show more of the stretch that passes. */
+    double side = op->size.side[own->axis], step = fabs(own->speed) / op->size.side[2];
+    if (!op->tile[own->axis] && fabs(own->speed) > side / 2)
+        cost.slab_depth = (uint32_t)NB_MIN(NB_MAX(side / step, 2), NB_BRICK_DEPTH);
     return cost;
+}
+
+static void narrow(const nb_op *op, uint32_t z, uint32_t depth, nb_view *view) {
+    const settings *own = op->settings;
+    if (own->axis == 2)
+        return;
+    uint32_t whole = op->inputs[0]->size.side[own->axis];
+    double passed = fabs(own->speed) * (depth - 1) / op->size.side[2];
+    double first = -own->shift - own->speed * nb_slice_time(op, own->speed > 0 ? z + depth - 1 : z);
+    /* One more on each side covers the rounding. */
+    uint32_t side =
+        op->tile[own->axis] ? whole : (uint32_t)NB_MIN(view->side[own->axis] + passed + NB_MOVE_TAPS + 2, whole);
+    int64_t origin = view->origin[own->axis] + nb_floor(first) - TAPS_BEFORE - 1;
+    view->origin[own->axis] = (uint32_t)NB_MIN(NB_MAX(origin, 0), whole - side);
+    view->side[own->axis] = side;
 }
 
 /* The sine of the sinc has the same size at every tap, so scaling the weights to a sum of 1 takes its place. */
@@ -186,10 +205,11 @@ static const float *stretch_of_row(const float *row, int64_t width, bool wraps, 
 }
 
 /* The input's rows under `count` voxels of one row of the result. `copy` takes a row that passes the ends of x. */
-static void find_rows(const nb_op *op, const float *const *slices, const size_t at[3], size_t count, float *copy,
+static void find_rows(const nb_op *op, const nb_work *work, const size_t at[3], size_t count, float *copy,
                       const float *rows[NB_MOVE_TAPS]) {
     int64_t axis = ((const settings *)op->settings)->axis;
-    const uint32_t *side = op->inputs[0]->size.side;
+    const float *const *slices = work->slices[0];
+    const uint32_t side[3] = {work->view.side[0], work->view.side[1], op->inputs[0]->size.side[2]};
     int64_t first = (int64_t)at[axis] + ((const slice_taps *)op->state)[at[2]].first;
     first = op->tile[axis] ? (int64_t)inside(first, side[axis], true) : first;
     if (axis == 0 || (axis == 1 && first >= 0 && first + NB_MOVE_TAPS <= side[1])) {
@@ -206,23 +226,25 @@ static void find_rows(const nb_op *op, const float *const *slices, const size_t 
     }
 }
 
-static void move_row(const nb_op *op, const float *const *slices, const size_t at[3], size_t count, float *values) {
+/* `at` counts from the origin of the input's view, so along the move it may lie before that and wrap round. */
+static void move_row(const nb_op *op, const nb_work *work, const size_t at[3], size_t count, float *values) {
     int64_t axis = ((const settings *)op->settings)->axis;
     const slice_taps *taps = (const slice_taps *)op->state + at[2];
-    nb_extent size = op->inputs[0]->size;
+    nb_extent size = {{work->view.side[0], work->view.side[1], 1}};
     float copy[NB_BRICK_WIDTH + NB_MOVE_TAPS];
     const float *rows[NB_MOVE_TAPS];
-    find_rows(op, slices, at, count, copy, rows);
+    find_rows(op, work, at, count, copy, rows);
     /* Along x, all of the next row is still to be read. Along y, only what follows the last tap is. */
-    const float *slice = slices[at[2]], *last = rows[taps->is_whole ? TAPS_BEFORE : NB_MOVE_TAPS - 1];
+    const float *slice = work->slices[0][at[2]], *last = rows[taps->is_whole ? TAPS_BEFORE : NB_MOVE_TAPS - 1];
     size_t next = axis == 1 ? (size_t)(last - slice) + NB_BRICK_WIDTH : (at[1] + 1) * size.side[0] + at[0];
     if (taps->is_whole) {
         memcpy(values, last, count * sizeof *values);
-        if (axis < 2)
+        if (axis < 2 && next < nb_slice_voxels(size))
             nb_prefetch_row(slice, next, nb_slice_voxels(size));
         return;
     }
-    const float *ahead = axis < 2 && next + count <= nb_slice_voxels(size) ? slice + next : last;
+    const float *ahead =
+        axis < 2 && next < nb_slice_voxels(size) && next + count <= nb_slice_voxels(size) ? slice + next : last;
     kernels[op->graph->host->isa](&(nb_filter){rows, taps->weights, op->bounds, ahead}, count, values);
 }
 
@@ -233,7 +255,8 @@ static void fill(const nb_op *op, const nb_work *work, const float *const inputs
     for (size_t lane = 0, count; lane < brick->count; lane += count, x = 0, y++) {
         count = NB_MIN(brick->count - lane, width - x);
         for (size_t z = 0; z < brick->depth; z++)
-            move_row(op, work->slices[0], (size_t[]){x, y, brick->z + z}, count, values + z * NB_BRICK_WIDTH + lane);
+            move_row(op, work, (size_t[]){x - work->view.origin[0], y - work->view.origin[1], brick->z + z}, count,
+                     values + z * NB_BRICK_WIDTH + lane);
     }
     for (size_t z = 0; brick->count < NB_BRICK_WIDTH && z < brick->depth; z++)
         memset(values + z * NB_BRICK_WIDTH + brick->count, 0, (NB_BRICK_WIDTH - brick->count) * sizeof *values);
@@ -267,5 +290,6 @@ const nb_op_type nb_op_move = {"move",
                                .cost = cost,
                                .prepare = prepare,
                                .fill = fill,
+                               .narrow = narrow,
                                .check_settings = check_settings,
                                .seam_cause = seam_cause};

@@ -285,7 +285,8 @@ static void check_settings(const nb_instance *instance, nb_diagnostics *list) {
     const nb_noise_def *def = instance->op->settings;
     if (instance->op->type != &nb_op_noise || def->type == NB_NOISE_WHITE)
         return;
-    check_aliasing(instance->op, instance->site.field->place, list);
+    if (!instance->site.at[0]) /* points may lie any distance apart */
+        check_aliasing(instance->op, instance->site.field->place, list);
     nb_noise noise = nb_noise_make(def);
     for (int axis = 0; axis < 3; axis++) {
         double asked = nb_noise_octave(def, 0).frequency / def->scale[axis], used = noise.lattices[0].cells[axis];

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/path.h"
 #include "os/system.h"
+#include "os/text.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -73,7 +74,7 @@ static nb_path_kind kind_of(const nb_file_system *files, const char *path) {
     return nb_path_kind_of(path);
 }
 
-const nb_file_system nb_disk = {kind_of, open_file};
+const nb_file_system nb_disk = {kind_of, open_file, nb_utf8_from_utf16};
 
 nb_path_kind nb_path_kind_of(const char *path) {
     nb_file_status status;

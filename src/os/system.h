@@ -15,9 +15,9 @@ enum { NB_NO_HANDLE = -1 };
 /* Times are in nanoseconds. */
 typedef struct {
     nb_path_kind kind;
-    const char *noun; /* of all but a regular file: "folder", "pipe", "device" */
-    uint64_t device, number, size;
-    int64_t modified, changed; /* `changed` moves also when a tool puts `modified` back */
+    const char *noun;                           /* of all but a regular file: "folder", "pipe", "device" */
+    uint64_t device, number, number_high, size; /* ReFS numbers its files in 128 bits */
+    int64_t modified, changed;                  /* `changed` moves also when a tool puts `modified` back */
 } nb_file_status;
 
 /* Follows links. */
@@ -25,7 +25,8 @@ bool nb_status_of_path(const char *path, nb_file_status *status);
 bool nb_status_of_handle(nb_handle handle, nb_file_status *status);
 
 static inline bool nb_is_one_file(const nb_file_status *first, const nb_file_status *second) {
-    return first->device == second->device && first->number == second->number;
+    return first->device == second->device && first->number == second->number &&
+           first->number_high == second->number_high;
 }
 
 /* The time on the clock that stamps files. */

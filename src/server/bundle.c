@@ -44,7 +44,7 @@ static nb_byte_reader *noting_open(const nb_file_system *files, const char *path
 }
 
 static void begin_entry(entry *self, nb_bundle *bundle, nb_text *stamps, const char *path) {
-    *self = (entry){{noting_kind, noting_open}, bundle, .stamps = stamps};
+    *self = (entry){{noting_kind, noting_open, nb_disk.utf8_from_utf16}, bundle, .stamps = stamps};
     self->path = nb_path_beside(bundle->beside, path, &self->error);
     nb_text_add(&bundle->json, bundle->json.length ? ",{\"path\":" : "{\"path\":");
     nb_text_add_json(&bundle->json, path);

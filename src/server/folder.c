@@ -131,7 +131,7 @@ static nb_byte_reader *granting_open(const nb_file_system *files, const char *pa
 }
 
 static bool grant_references(nb_folder *folder, nb_error *error) {
-    granting_disk disk = {{granting_kind, granting_open}, folder};
+    granting_disk disk = {{granting_kind, granting_open, nb_disk.utf8_from_utf16}, folder};
     nb_strings names = {0};
     bool ok =
         nb_folder_presets(folder, &names, error) && (!*folder->start || nb_strings_add(&names, folder->start, error));
@@ -147,7 +147,7 @@ static bool grant_references(nb_folder *folder, nb_error *error) {
 
 bool nb_folder_open(nb_folder *folder, const char *path, nb_error *error) {
     bool is_folder = nb_path_kind_of(path) == NB_PATH_FOLDER;
-    *folder = (nb_folder){.files = {guarded_kind, guarded_open}};
+    *folder = (nb_folder){.files = {guarded_kind, guarded_open, nb_disk.utf8_from_utf16}};
     folder->prefix = is_folder ? nb_path_join(path, "", error) : nb_path_beside(path, "", error);
     folder->start = nb_format_string(error, "%s", is_folder ? "" : nb_path_name(path));
     if (!folder->prefix || !folder->start)

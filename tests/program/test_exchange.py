@@ -32,8 +32,8 @@ def write_exr(path, pixels, names, compression="zip", tile=0, corner=0):
 
 
 def read_exr(path):
-    image = oiio.ImageBuf(str(path))
-    return image.get_pixels(oiio.FLOAT), image.spec().channelnames
+    file = oiio.ImageInput.open(str(path))
+    return file.read_image(oiio.FLOAT), file.spec().channelnames
 
 
 def waves(channels, dtype):
@@ -71,11 +71,12 @@ def test_we_read_an_exr_as_openimageio_does(tmp_path, compression, dtype, tile):
 @pytest.mark.parametrize("compression", ["none", "rle", "zip", "piz", "pxr24"])
 @pytest.mark.parametrize("types", ["hhhhf", "hhhf", "fhh"])
 def test_an_exr_may_mix_halves_and_floats(tmp_path, compression, types):
-    image = oiio.ImageBuf(str(write_exr(tmp_path / "plain.exr", waves(len(types), "f2"), "RGBAZ"[: len(types)])))
+    image = oiio.ImageBuf(waves(len(types), "f2").astype("f4"))
+    image.specmod().channelnames = tuple("RGBAZ"[: len(types)])
     image.set_write_format(tuple({"h": oiio.TypeHalf, "f": oiio.TypeFloat}[letter] for letter in types))
     image.specmod().attribute("compression", compression)
     assert image.write(str(tmp_path / "a.exr"))
-    assert np.array_equal(read(tmp_path / "a.exr")[0], with_alpha(read_exr("a.exr")[0][None, ..., :4])[0])
+    assert np.array_equal(read(tmp_path / "a.exr"), with_alpha(waves(len(types), "f2")[None, ..., :4]))
 
 
 @pytest.mark.parametrize(

@@ -138,10 +138,28 @@ def test_the_explosion_grows_and_burns_out(tmp_path):
     assert flames.argmax() < 24 and flames[48:].max() < 0.02 * flames.max()
 
 
-@pytest.mark.parametrize("name", ["explosion", "shockwave", "portal", "shield-impact"])
+@pytest.mark.parametrize("name", ["explosion", "shockwave", "portal", "shield-impact", "sparks", "slash", "flare"])
 def test_a_sprite_is_clear_at_its_edges(tmp_path, name):
     alpha = stored(tmp_path, name)[..., 3]
     assert max(alpha[:, [0, -1]].max(), alpha[:, :, [0, -1]].max()) <= 1
+
+
+@pytest.mark.parametrize("name", ["explosion", "shockwave", "shield-impact", "sparks", "slash"])
+def test_an_effect_that_plays_once_ends_clear(tmp_path, name):
+    assert stored(tmp_path, name)[-1, ..., 3].max() <= 2
+
+
+def test_the_explosion_rises(tmp_path):
+    rows = stored(tmp_path, "explosion")[[8, 48], ..., 3].sum(2)
+    early, late = (rows * np.arange(128)).sum(1) / rows.sum(1)
+    assert late < early - 8
+
+
+def test_every_preset_bakes_its_own_outputs_without_a_warning(tmp_path):
+    assert run("bake", PRESETS, "--out-dir", tmp_path, "--strict").stderr == ""
+    assert {f"{name}.{extension}" for name in NAMES for extension in ("ktx2", "png")} <= {
+        path.name for path in tmp_path.iterdir()
+    }
 
 
 def test_dissolve_removes_the_share_t(tmp_path):

@@ -273,3 +273,11 @@ def test_the_keys_of_a_normal_map_go_with_it(tmp_path, keys, depth):
 def test_a_scroll_that_would_uncover_too_much_is_refused(tmp_path):
     path = write_json(tmp_path / "far.json", CLOUD | {"size": [1024, 4, 4], "tile": False, "scroll": [20, 0]})
     assert "scrolls into view" in run("bake", path, "--out-dir", tmp_path, status=3).stderr
+
+
+@pytest.mark.parametrize("scroll", [[5, 0], [0, -10], [-5, 10]])
+def test_a_long_scroll_that_does_not_tile_shows_each_slice_at_its_offset(field, scroll):
+    size = {"size": [40, 24, 40], "tile": False}
+    scrolled = field(CLOUD | size | {"scroll": scroll})
+    for z in 0, 1, 17, 39:
+        assert_close(scrolled[z], field(CLOUD | size | {"offset": [widths * z / 40 for widths in scroll]})[z])

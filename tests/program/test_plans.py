@@ -1,5 +1,8 @@
 """What lowering merges, and what the planner decides. Every bake also checks that its passes are sound."""
 
+import pytest
+
+from support import SANITIZED, baker
 from support.plans import plan_of
 
 NOISE = {"noise": "simplex", "octaves": 4}
@@ -49,3 +52,13 @@ def test_many_windows_are_freed_by_a_caching_pass(tmp_path):
     plan = plan_of(tmp_path, {"size": 32, "noise": "value", "steps": steps})
     assert any(name.startswith("cache") for name in plan.passes)
     assert max(sum("ring=" in step for step in steps.values()) for steps in plan.passes.values()) <= 4
+
+
+@pytest.mark.skipif(SANITIZED, reason="a library with a sanitizer cannot be loaded into Python")
+def test_a_long_scroll_that_does_not_tile_needs_the_memory_of_a_tiled_one():
+    preset = {"size": 128, "noise": "simplex", "scroll": [20, 20]}
+    needs = []
+    for tile in False, True:
+        with baker.preset(preset | {"tile": tile}) as handle:
+            needs.append(baker.least_memory(handle))
+    assert needs[0] < 2 * needs[1]

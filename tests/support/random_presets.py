@@ -103,9 +103,7 @@ class Generator(random.Random):
         write_raw(self.folder / name, values.astype(dtype))
         scale = self.choice([lambda: "fit", self.triple(self.number(0.2, 4, 1e-3, 1e6))])
         field = {"file": name} | self.some(0.6, scale=scale, channel=lambda: self.choice("rgba"[:channels]))
-        return field | self.some(
-            0.2, input=lambda: {"size": size, "format": format} | self.some(0.3, grid=lambda: [1, 1])
-        )
+        return field | self.some(0.2, input=lambda: {"size": size, "format": format, "grid": [1, 1]})
 
     def use(self, depth):
         """A field that is used again counts again, since under another seed or move it is baked again."""

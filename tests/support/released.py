@@ -65,11 +65,11 @@ def convert_to(path, name, scratch):
 def command_line_names():
     for command in re.findall(r"^  ([a-z]+)  ", run("--help").stdout, re.MULTILINE):
         yield f"command {command}"
-        rows = re.findall(r"^  (?:(-\w), )?(--[\w-]+)(.*(?:\n {8}.*)*)", run(command, "--help").stdout, re.MULTILINE)
-        for letter, flag, text in rows:
-            yield from (f"flag {command} {name}" for name in (letter, flag) if name)
+        for text in re.findall(r"^  -.*(?:\n {8}.*)*", run(command, "--help").stdout, re.MULTILINE):
+            flags = re.findall(r"(?:^  |, )(-[\w-]+)", text)
+            yield from (f"flag {command} {name}" for name in flags)
             if choices := re.search(r": ((?:[\w-]+, )*[\w-]+ or [\w-]+)$", " ".join(text.split())):
-                yield from (f"flag {command} {flag} {choice}" for choice in re.split(", | or ", choices[1]))
+                yield from (f"flag {command} {flags[-1]} {choice}" for choice in re.split(", | or ", choices[1]))
 
 
 def preset_names():

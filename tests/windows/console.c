@@ -1,5 +1,5 @@
-/* usage: console COMMAND-LINE    Runs a command in a new console with code page 437. Prints the code page afterwards,
- * and then what the console shows, in UTF-8. */
+/* usage: console COMMAND-LINE    Runs a command in a new console with code page 437. Prints the code page and the
+ * change of the mode afterwards, and then what the console shows, in UTF-8. */
 #include <stdio.h>
 #include <windows.h>
 
@@ -28,10 +28,13 @@ int main(int count, char **arguments) {
     HANDLE screen = CreateFileW(L"CONOUT$", GENERIC_READ | GENERIC_WRITE, FILE_SHARE_READ | FILE_SHARE_WRITE,
                                 &inherited, OPEN_EXISTING, 0, NULL);
     CONSOLE_SCREEN_BUFFER_INFO about;
-    if (!run(wide[1], 0, screen) || !GetConsoleScreenBufferInfo(screen, &about))
+    DWORD before, after;
+    if (!SetConsoleMode(screen, ENABLE_PROCESSED_OUTPUT | ENABLE_WRAP_AT_EOL_OUTPUT) ||
+        !GetConsoleMode(screen, &before) || !run(wide[1], 0, screen) || !GetConsoleMode(screen, &after) ||
+        !GetConsoleScreenBufferInfo(screen, &about))
         return 1;
 
-    printf("%u\n", GetConsoleOutputCP());
+    printf("%u %lu\n", GetConsoleOutputCP(), before ^ after);
     for (int row = 0; row < ROWS; row++) {
         wchar_t line[MOST_COLUMNS];
         char text[3 * MOST_COLUMNS];

@@ -262,11 +262,11 @@ def test_watch_follows_a_save_and_ctrl_c_leaves_a_page_that_stands_alone(preset)
     assert b"a.html.revision.js" not in Path("a.html").read_bytes()
 
 
-def test_the_console_shows_any_letter_and_gets_its_code_page_back():
+def test_the_console_shows_any_letter_and_gets_its_code_page_and_mode_back():
     write_json(Path("Ωμέγα é.json"), NOISE)
     command = f'"{windows_path(EXE)}" bake "Ωμέγα é.json" Жар.json'
-    code_page, *screen = wine(BUILD / "tests/console.exe", command).stdout.splitlines()
-    assert code_page == "437"
+    state, *screen = wine(BUILD / "tests/console.exe", command).stdout.splitlines()
+    assert state == "437 0"
     assert "out/Ωμέγα é.ktx2" in map(str.rstrip, screen) and "Жар.json" in "".join(screen)
 
 

@@ -148,7 +148,6 @@ bool nb_random_bytes(uint8_t *bytes, size_t count, nb_error *error) {
 }
 
 bool nb_is_terminal(FILE *stream) {
-    HANDLE console = nb_as_handle(nb_handle_of(stream));
     DWORD mode;
-    return GetConsoleMode(console, &mode) && SetConsoleMode(console, mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
+    return GetConsoleMode(nb_as_handle(nb_handle_of(stream)), &mode) && mode & ENABLE_VIRTUAL_TERMINAL_PROCESSING;
 }

@@ -55,11 +55,17 @@ bool nb_status_of_handle(nb_handle handle, nb_file_status *status) {
     if (!nb_check(GetFileInformationByHandle(nb_as_handle(handle), &file) &&
                   GetFileInformationByHandleEx(nb_as_handle(handle), FileBasicInfo, &times, sizeof times)))
         return false;
+    /* On ReFS only these 128 bits are unique. FAT has none. */
+    FILE_ID_INFO id;
+    uint64_t number[2] = {join(file.nFileIndexHigh, file.nFileIndexLow), 0};
+    if (GetFileInformationByHandleEx(nb_as_handle(handle), FileIdInfo, &id, sizeof id))
+        memcpy(number, &id.FileId, sizeof number);
     *status = (nb_file_status){
         .kind = file.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY ? NB_PATH_FOLDER : NB_PATH_FILE,
         .noun = "folder",
         .device = file.dwVolumeSerialNumber,
-        .number = join(file.nFileIndexHigh, file.nFileIndexLow),
+        .number = number[0],
+        .number_high = number[1],
         .size = join(file.nFileSizeHigh, file.nFileSizeLow),
         .modified = nanoseconds((uint64_t)times.LastWriteTime.QuadPart),
         /* FAT has no time of change. */
@@ -187,10 +193,41 @@ bool nb_is_read_only(const char *path) {
     return call_on(is_read_only, path);
 }
 
-/* No file that is open can be replaced, however it is shared. */
+enum { SHARE_ALL = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE };
+
+/* With POSIX semantics, a file can be replaced while those who have it open allow its deletion, as a virus scanner
+ * does. Without them, no file that is open can be. */
 static BOOL WINAPI is_unused(const wchar_t *path) {
-    HANDLE handle = CreateFileW(path, DELETE, 0, NULL, OPEN_EXISTING, 0, NULL);
+    enum { SUPPORTS_POSIX_UNLINK_RENAME = 0x400 };
+    DWORD features = 0;
+    HANDLE handle = CreateFileW(path, DELETE, SHARE_ALL, NULL, OPEN_EXISTING, 0, NULL);
+    if (handle == INVALID_HANDLE_VALUE)
+        return FALSE;
+    GetVolumeInformationByHandleW(handle, NULL, 0, NULL, NULL, &features, NULL, 0);
+    CloseHandle(handle);
+    if (features & SUPPORTS_POSIX_UNLINK_RENAME)
+        return TRUE;
+    handle = CreateFileW(path, DELETE, 0, NULL, OPEN_EXISTING, 0, NULL);
     return handle != INVALID_HANDLE_VALUE && CloseHandle(handle);
+}
+
+/* It fails before Windows 10 1607, and on FAT and most shares. */
+static bool rename_as_posix(const wchar_t *from, const wchar_t *to) {
+    enum { RENAME_INFO_EX = 22, REPLACE_IF_EXISTS = 1, POSIX_SEMANTICS = 2 };
+    const DWORD flags = REPLACE_IF_EXISTS | POSIX_SEMANTICS, length = (DWORD)(wcslen(to) * sizeof *to);
+    FILE_RENAME_INFO *info = calloc(1, sizeof *info + length);
+    HANDLE handle = info ? CreateFileW(from, DELETE, SHARE_ALL, NULL, OPEN_EXISTING, 0, NULL) : INVALID_HANDLE_VALUE;
+    bool renamed = false;
+    if (handle != INVALID_HANDLE_VALUE) {
+        memcpy(info, &flags, sizeof flags); /* they take the place of its first member */
+        info->FileNameLength = length;
+        memcpy((char *)info + offsetof(FILE_RENAME_INFO, FileName), to, length);
+        renamed = SetFileInformationByHandle(handle, (FILE_INFO_BY_HANDLE_CLASS)RENAME_INFO_EX, info,
+                                             (DWORD)sizeof *info + length);
+        CloseHandle(handle);
+    }
+    free(info);
+    return renamed;
 }
 
 bool nb_await_replaceable(const char *path) {
@@ -210,7 +247,8 @@ bool nb_replace_file(const char *from, const char *to) {
     ULONGLONG deadline = 0;
     bool replaced;
     do
-        replaced = wide_to && nb_check(MoveFileExW(wide_from, wide_to, MOVEFILE_REPLACE_EXISTING));
+        replaced = wide_to && (rename_as_posix(wide_from, wide_to) ||
+                               nb_check(MoveFileExW(wide_from, wide_to, MOVEFILE_REPLACE_EXISTING)));
     while (!replaced && should_retry(&deadline, errno == EBUSY || errno == EACCES));
     free(wide_from);
     free(wide_to);

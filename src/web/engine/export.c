@@ -1,5 +1,4 @@
 /* The program's own writers, into memory. */
-#include "format/containers.h"
 #include "format/writer.h"
 #include "library/preset.h"
 #include "library/result.h"
@@ -14,14 +13,6 @@ typedef struct {
 } export_job;
 
 static const nb_host host = {.workers = 1};
-
-static bool refuse_exr(nb_encoder *encoder, nb_error *error) {
-    (void)encoder;
-    return nb_fail(error, NB_INVALID, "the page cannot write an EXR; bake it with the program");
-}
-
-/* The page has no OpenEXR, but checks the outputs that name one. */
-const nb_container nb_exr = {.extension = ".exr", .is_image = true, .has_only_floats = true, .start = refuse_exr};
 
 bool nb_web_has_option(const char *path, const char *key) {
     const nb_key *row = nb_key_in(key, NB_IN_OUTPUT);
