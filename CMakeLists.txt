@@ -2,7 +2,7 @@
 # takes the libraries with add_subdirectory().
 
 cmake_minimum_required(VERSION 3.21...3.31)
-project(noisebake VERSION 1.1.0 LANGUAGES C)
+project(noisebake VERSION 1.2.0 LANGUAGES C)
 
 option(NOISEBAKE_PROGRAM "Build the program, which needs the codecs" ${PROJECT_IS_TOP_LEVEL})
 

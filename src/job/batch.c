@@ -30,8 +30,17 @@ struct entry {
     entry *waiter;     /* the one that started this one, and goes on after it */
 };
 
+/* A file that an entry is planned to write, or seems meant to. */
+typedef struct {
+    const char *identity;
+    entry *writer;
+    bool is_planned;
+} claim;
+
 typedef struct {
     entry *entries, *end;
+    claim *claims; /* sorted, until the first entry ends */
+    size_t claim_count;
     nb_job_group group; /* the entries that are to be baked next */
 } batch;
 
@@ -77,39 +86,62 @@ static void load_entry(entry *self, const nb_run *run, const char *path) {
     nb_job_clock(job, NB_PHASE_OPEN);
 }
 
-/* The first entry from `from` on that is planned to write this file, or `all->end`. */
-static entry *find_writer(const batch *all, entry *from, const char *identity) {
-    while (from < all->end && !nb_strings_search(&from->job.outputs.identities, identity))
-        from++;
-    return from;
+static int compare_claims(const void *first, const void *second) {
+    const claim *a = first, *b = second;
+    int order = strcmp(a->identity, b->identity);
+    return order                            ? order
+           : a->is_planned != b->is_planned ? b->is_planned - a->is_planned
+                                            : (a->writer > b->writer) - (a->writer < b->writer);
+}
+
+static bool list_claims(batch *all, nb_error *error) {
+    size_t count = 0;
+    for (const entry *self = all->entries; self < all->end; self++)
+        count += self->job.outputs.identities.count + self->intended.count;
+    if (!(all->claims = nb_allocate(count, sizeof *all->claims, error)))
+        return false;
+    for (entry *self = all->entries; self < all->end; self++) {
+        for (size_t i = 0; i < self->job.outputs.identities.count; i++)
+            all->claims[all->claim_count++] = (claim){self->job.outputs.identities.items[i], self, true};
+        for (size_t i = 0; i < self->intended.count; i++)
+            all->claims[all->claim_count++] = (claim){self->intended.items[i], self, false};
+    }
+    qsort(all->claims, count, sizeof *all->claims, compare_claims);
+    return true;
+}
+
+/* NULL if there is none. */
+static entry *find_writer(const batch *all, const char *identity) {
+    size_t low = 0;
+    for (size_t high = all->claim_count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (strcmp(all->claims[middle].identity, identity) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < all->claim_count && strcmp(all->claims[low].identity, identity) == 0 ? all->claims[low].writer : NULL;
 }
 
 /* Only an entry's first clash is told, since a pair of presets may share thousands of slices. */
-static void refuse_shared_output(const batch *all, const char *identity) {
-    entry *first = find_writer(all, all->entries, identity), *second = find_writer(all, first + 1, identity);
-    for (entry *self = first; second < all->end && self < all->end; self = find_writer(all, self + 1, identity)) {
-        const entry *other = self == first ? second : first;
-        nb_place place = {.file = self->job.path};
-        if (self->is_ready && other->job.path == self->job.path)
-            nb_report(&self->job.context.diagnostics, place, NB_USAGE, "two seeds would write %s", identity);
-        else if (self->is_ready)
-            nb_report(&self->job.context.diagnostics, place, NB_INVALID,
-                      "%s writes %s too; give one of them other \"outputs\"", other->job.path, identity);
-        self->is_ready = false;
-    }
+static void refuse_shared_output(entry *self, const entry *other, const char *identity) {
+    nb_place place = {.file = self->job.path};
+    if (self->is_ready && other->job.path == self->job.path)
+        nb_report(&self->job.context.diagnostics, place, NB_USAGE, "two seeds would write %s", identity);
+    else if (self->is_ready)
+        nb_report(&self->job.context.diagnostics, place, NB_INVALID,
+                  "%s writes %s too; give one of them other \"outputs\"", other->job.path, identity);
+    self->is_ready = false;
 }
 
-static bool refuse_shared_outputs(const batch *all, nb_error *error) {
-    nb_strings written = {0};
-    bool listed = true;
-    for (const entry *self = all->entries; listed && self < all->end; self++)
-        listed = nb_strings_add_all(&written, &self->job.outputs.identities, error);
-    nb_strings_sort(&written);
-    for (size_t i = 1; i < written.count; i++)
-        if (strcmp(written.items[i - 1], written.items[i]) == 0)
-            refuse_shared_output(all, written.items[i]);
-    nb_strings_free(&written);
-    return listed;
+static void refuse_shared_outputs(const batch *all) {
+    for (const claim *first = all->claims, *next = first; next < all->claims + all->claim_count; next++) {
+        first = strcmp(first->identity, next->identity) == 0 ? first : next;
+        if (next->is_planned && next->writer != first->writer) {
+            refuse_shared_output(first->writer, next->writer, next->identity);
+            refuse_shared_output(next->writer, first->writer, next->identity);
+        }
+    }
 }
 
 static bool find_producers(const batch *all, entry *self) {
@@ -122,10 +154,8 @@ static bool find_producers(const batch *all, entry *self) {
         char *identity = nb_path_canonical(recipe->inputs[i].path, &error);
         if (!identity)
             return nb_job_fail(&self->job.context, recipe->inputs[i].place, &error);
-        entry *writer = find_writer(all, all->entries, identity);
-        for (entry *other = all->entries; writer == all->end && other < all->end; other++)
-            writer = nb_strings_contain(&other->intended, identity) ? other : writer;
-        self->producers[i] = writer != self && writer != all->end ? writer : NULL;
+        entry *writer = find_writer(all, identity);
+        self->producers[i] = writer != self ? writer : NULL;
         free(identity);
     }
     return true;
@@ -263,11 +293,14 @@ static void bake_all(nb_run *run, const nb_strings *presets, nb_seed_range seeds
         entries[i].request.seed_count = seeds.count;
         load_entry(&entries[i], run, presets->items[i / each]);
     }
-    bool compared = refuse_shared_outputs(&all, &error);
+    bool compared = list_claims(&all, &error);
+    if (compared)
+        refuse_shared_outputs(&all);
     for (entry *self = entries; self < all.end; self++)
         if (self->is_ready)
             self->is_ready =
                 compared ? find_producers(&all, self) : nb_job_fail(&self->job.context, (nb_place){0}, &error);
+    free(all.claims);
 
     /* Errors that are known already need not wait for the bakes. */
     for (entry *self = entries; self < all.end; self++)

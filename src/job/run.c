@@ -52,8 +52,9 @@ bool nb_run_start(nb_run *run, const nb_run_def *def, nb_run_listener listener, 
                     .progress = listener.progress.changed && !def->quiet ? &run->listener.progress : NULL,
                     .preset = {.settings = (const char *const *)def->settings.items,
                                .setting_count = def->settings.count,
-                               .format =
-                                   def->outputs.options.codec ? (nb_voxel_format){0} : def->outputs.options.format},
+                               .format = def->outputs.options.codec || def->outputs.options.motion
+                                             ? (nb_voxel_format){0}
+                                             : def->outputs.options.format},
                     .hint = def->hint,
                     .diagnostics = {.strict = def->strict, .silenced = def->silenced}},
     };

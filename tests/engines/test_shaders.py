@@ -71,4 +71,4 @@ def test_the_shader_graph_include_compiles(tmp_path):
 
 def test_the_godot_include_is_the_glsl_one():
     godot, glsl = [(manual.PLAY / name).read_text().split("\n", 1)[1] for name in ("play.gdshaderinc", "play.glsl")]
-    assert godot.split() == glsl.replace("highp", "").split()
+    assert godot.split() == glsl.replace("highp ", "").split()

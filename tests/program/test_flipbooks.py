@@ -37,7 +37,7 @@ def test_vectors_leave_this_share_of_a_cross_fades_error(tmp_path, name, depth, 
     preset = ROOT / f"tests/effects/{name}.json"
     truth = bake(tmp_path, preset, "--set", f"size=128x128x{8 * depth}", format="rgba8")[::4] / 255
     truth[..., :3] *= truth[..., 3:]
-    run("bake", preset, "--set", f"size=128x128x{depth}", "-o", "m.raw", "--motion")
+    run("bake", preset, "--set", f"size=128x128x{depth}", "-o", "m.raw", "--motion", "--format", "rg8")
     tile = info("m.raw")["tile"]
 
     def error(motion):

@@ -58,7 +58,8 @@ def test_no_files_depend_on_each_other_in_a_circle():
     texts = {path: re.sub(r"/\*.*?\*/", "", path.read_text(), flags=re.S) for path in sources}
 
     def module(path):
-        return re.sub(r"/(posix|win32)/", "/", str(path.relative_to(ROOT / "src").with_suffix("")))
+        name = re.sub(r"/(posix|win32)/", "/", str(path.relative_to(ROOT / "src").with_suffix("")))
+        return name.replace("web/engine/exr", "format/exr/write")  # the page's stand-in for it
 
     definers = collections.defaultdict(set)
     for path, text in texts.items():

@@ -7,6 +7,7 @@
 #include "base/checked.h"
 #include "format/png/block_end.h"
 #include "format/png/chunks.h"
+#include "format/png/literals.h"
 
 #include <assert.h>
 #include <libdeflate.h>
@@ -17,6 +18,7 @@ enum { LEVEL = 1, SEGMENT_BYTES = 1 << 15, FINAL_FLAG = 1, BLOCK_HEAD_BITS = 3 }
 typedef struct {
     struct libdeflate_compressor *compressor;
     uint8_t *next, *end;
+    enum { NOTHING_YET, REPEATS, NO_REPEATS } found;
 } packer;
 
 static void append(packer *self, const void *bytes, size_t count) {
@@ -53,14 +55,37 @@ static size_t pack_segment(packer *self, const uint8_t *bytes, size_t size, bool
     }
 }
 
+/* Literals alone are taken for as long as they do about as well as libdeflate, from a piece's first segment on. */
+static size_t pack(packer *self, const uint8_t *bytes, size_t size, bool ends_stream) {
+    if (self->found == REPEATS)
+        return pack_segment(self, bytes, size, ends_stream);
+    size_t count = (size_t)nb_divide_up(size, nb_divide_up(size, SEGMENT_BYTES));
+    nb_literal_code code = nb_find_literal_code(bytes, count);
+    size_t length = (size_t)nb_divide_up(code.bits, 8);
+    bool is_rough = length > count / 5 && length + sizeof(uint64_t) < count;
+    if (self->found == NO_REPEATS && is_rough) {
+        nb_write_literals(&code, bytes, count, self->next);
+        *self->next |= ends_stream && count == size ? FINAL_FLAG : 0;
+        self->next += length;
+        if (!ends_stream || count < size)
+            store(self, (int)(8 * length - code.bits), bytes, 0);
+        return count;
+    }
+    const uint8_t *start = self->next;
+    size_t taken = pack_segment(self, bytes, size, ends_stream);
+    self->found = is_rough && length * 100 < (size_t)(self->next - start) * 108 ? NO_REPEATS : REPEATS;
+    return taken;
+}
+
 void nb_png_deflate(nb_png_piece *piece) {
     static const char zlib_header[] = "\x78\x01";
-    packer self = {libdeflate_alloc_compressor(LEVEL), piece->packed, piece->packed + nb_png_packed_room(piece->size)};
+    packer self = {libdeflate_alloc_compressor(LEVEL), piece->packed, piece->packed + nb_png_packed_room(piece->size),
+                   NOTHING_YET};
     piece->packed_size = 0;
     if (self.compressor) {
         append(&self, zlib_header, piece->is_first ? sizeof zlib_header - 1 : 0);
         for (size_t done = 0; done < piece->size;)
-            done += pack_segment(&self, piece->lines + done, piece->size - done, piece->is_last);
+            done += pack(&self, piece->lines + done, piece->size - done, piece->is_last);
         nb_put32_big(self.next, piece->checksum);
         piece->packed_size = (size_t)(self.next - piece->packed) + (piece->is_last ? sizeof piece->checksum : 0);
     }

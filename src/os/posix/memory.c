@@ -9,6 +9,9 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 enum { HUGE_PAGE_BYTES = 2 << 20 };
 
@@ -31,6 +34,11 @@ static void release(void *context, void *memory) {
 }
 
 void nb_lend_system_memory(nb_host *host) {
+#ifdef __GLIBC__
+    /* Fresh pages must be cleared, so what one pass or job has freed is kept for the next. */
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 128 << 20);
+#endif
     host->allocate = allocate;
     host->release = release;
 }
