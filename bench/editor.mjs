@@ -51,7 +51,7 @@ const views = {};
 for (const view of ["Slice", "Shield"]) {
   await page.locator("#views").getByText(view).click();
   await page.evaluate(dragAndTime, 2);
-  views[view] = await page.evaluate(dragAndTime, Number(process.argv[2]));
+  views[view] = await page.evaluate(dragAndTime, 2 * Math.ceil(Number(process.argv[2]) / 2)); // there and back
 }
 await browser.close();
 console.log(JSON.stringify({ bytes: fs.statSync("editor.html").size, views }));

@@ -1,5 +1,5 @@
 # `make gallery` redraws the pictures of the README, the gallery and the tutorial, and copies the presets' params into
-# the gallery. A test fails while a table there is out of date. ONLY='key-*' redraws the pictures of those names.
+# the gallery. A test fails while a list there is out of date. ONLY='key-*' redraws the pictures of those names.
 
 .PHONY: gallery
 

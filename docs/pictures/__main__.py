@@ -14,4 +14,4 @@ if len(sys.argv) not in (2, 3):
 for name, draw in {**presets.rows(), **keys.rows(), **tutorial.rows()}.items():
     if len(sys.argv) == 2 or fnmatch(name, sys.argv[2]):
         save_row(name, draw())
-presets.rewrite_tables()
+presets.rewrite_params()

@@ -1,4 +1,4 @@
-"""A row for each shipped preset, the README's row of effects, and the gallery's tables of params."""
+"""A row for each shipped preset, the README's row of effects, and the gallery's lists of params."""
 
 import json
 import random
@@ -109,17 +109,14 @@ def rows() -> Rows:
     return {"effects": show_effects} | {f"preset-{name}": partial(VIEWS.get(name, show_volume), name) for name in names}
 
 
-def table_of(name: str) -> str:
-    lines = []
-    for key, param in json.loads((PRESETS / f"{name}.json").read_text(encoding="utf-8")).get("params", {}).items():
-        limits = f"{param['min']} to {param['max']}" if "min" in param else "a colour"
-        lines.append(f"| `{key}` | {param['comment']} | {param['value']} | {limits} |\n")
-    return "".join(["| Param | What it sets | Default | Range |\n|---|---|---|---|\n", *lines, "\n"] if lines else [])
+def params_of(name: str) -> str:
+    params = json.loads((PRESETS / f"{name}.json").read_text(encoding="utf-8")).get("params", {})
+    return f"\\\nParams: {', '.join(f'`{key}`' for key in params)}." if params else ""
 
 
-def rewrite_tables() -> None:
-    """A preset's table follows its picture."""
+def rewrite_params() -> None:
+    """A preset's params follow its picture."""
     page = DOCS / "gallery.md"
-    place = re.compile(r"(\(images/preset-([\w-]+)\.webp\)\n\n)(?:(?:\|.*\n)+\n)?")
-    text = place.sub(lambda match: match[1] + table_of(match[2]), page.read_text(encoding="utf-8"))
+    place = re.compile(r"(\(images/preset-([\w-]+)\.webp\))(?:\\\nParams: .*)?")
+    text = place.sub(lambda match: match[1] + params_of(match[2]), page.read_text(encoding="utf-8"))
     page.write_text(text, encoding="utf-8")

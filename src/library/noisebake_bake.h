@@ -35,7 +35,7 @@
 extern "C" {
 #endif
 
-/* Such as "1.1.0". */
+/* Such as "1.2.0". */
 NB_BAKE_API const char *nb_bake_version(void);
 
 /* ---- Messages and memory ----------------------------------------------------------------------------------------- */

@@ -67,11 +67,17 @@ static bool read_file(nb_loader *loader, const nb_object *object, nb_file_def *f
     if (input.path && nb_path_has_extension(input.path, ".json"))
         nb_refuse(loader, path, "\"file\" reads a baked volume, not JSON; \"preset\" includes another preset");
 
-    if (!loader->inputs)
-        loader->recipe->inputs = loader->inputs = nb_loader_allocate(loader, NB_MAX_FIELDS, sizeof *loader->inputs);
-    if (!input.path || !loader->inputs)
-        return false;
     size_t *count = &loader->recipe->input_count;
+    if (*count == loader->input_room) {
+        nb_input *longer = nb_loader_allocate(loader, 2 * *count + 1, sizeof *longer);
+        if (!longer)
+            return false;
+        loader->input_room = 2 * *count + 1;
+        loader->recipe->inputs = loader->inputs =
+            *count ? memcpy(longer, loader->inputs, *count * sizeof *longer) : longer;
+    }
+    if (!input.path)
+        return false;
     while (file->input < *count && !same_input(&loader->inputs[file->input], &input))
         file->input++;
     if (file->input == *count && loader->skips_files)

@@ -77,7 +77,8 @@ typedef struct {
     nb_document *documents; /* the preset itself first */
     nb_text origins;        /* an array of pointers; each cJSON item has its index in `valueint` */
     nb_recipe *recipe;
-    nb_input *inputs; /* the recipe's: NULL, or room for one to each field */
+    nb_input *inputs; /* the recipe's */
+    size_t input_room;
     nb_scope *scopes; /* the newest first */
     uint64_t bytes_read, field_count, copy_count;
     bool skips_files; /* the field in hand is not baked, so the files that it names are not needed */

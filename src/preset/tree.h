@@ -1,5 +1,5 @@
 /* A preset as the reader resolves it, in JSON, for the editor. It is made of an invalid preset too, as far as that
- * goes. Resolved in src/web/editor/document/tree.ts describes it. */
+ * goes. `Tree` in src/web/editor/document/tree.ts describes it. */
 #ifndef NB_PRESET_TREE_H
 #define NB_PRESET_TREE_H
 

@@ -45,6 +45,9 @@ FILES = {
     "bc5.ktx": ("bc5", []),
     "bc7.dds": ("bc7", ["--as", "array"]),
     "bc7.asset": ("bc7", []),
+    "grid.exr": ("rgba32f", ["--layout", "grid"]),
+    "padded.dds": ("rg8", ["--as", "2d", "--padding", "1"]),
+    "padded.png": ("r8", ["--padding", "2"]),
 }
 # These containers refuse blocks at this size.
 NO_LONGER_WRITTEN = {"bc7.dds", "bc7.asset"}

@@ -21,9 +21,10 @@ const DRAFT_MILLISECONDS = 9;
 const [USEFUL_DRAFT_VOXELS, SLOW_DRAFT_MILLISECONDS] = [64 * 64 * 14, 80];
 /** A draft that takes this long is not waited for, if there is a newer change. */
 const STALE_MILLISECONDS = 300;
-const REST_MILLISECONDS = 90;
+/** A final bake waits until the changes have rested for half as long as it takes, within these. */
+const [LEAST_REST_MILLISECONDS, MOST_REST_MILLISECONDS] = [25, 90];
 /** A final bake this quick needs no draft. One under the second is waited for, since ending it would lose its memory. */
-const [QUICK_MILLISECONDS, PATIENT_MILLISECONDS] = [45, 400];
+const [QUICK_MILLISECONDS, PATIENT_MILLISECONDS] = [18, 400];
 const [LEAST_DRAFT_VOXELS, FIRST_DRAFT_VOXELS] = [12_000, 90_000];
 /** Beyond these, the final picture is of a smaller volume. Graphics cards take sides of 2048. */
 const [MOST_BYTES, MOST_SIDE, MOST_MILLISECONDS] = [16 << 20, 2048, 20_000];
@@ -79,6 +80,12 @@ export class Live {
     this.finals.cancel();
   }
 
+  private restEnd(): number {
+    return (
+      this.changedAt + Math.min(Math.max(this.finalMilliseconds / 2, LEAST_REST_MILLISECONDS), MOST_REST_MILLISECONDS)
+    );
+  }
+
   private askForDraft(subject: Subject): void {
     this.waiting = subject;
     if (this.draftStart === undefined) {
@@ -101,8 +108,7 @@ export class Live {
     }
     this.draftStart = undefined;
     // After an error, this completes the last good picture.
-    if (this.owed)
-      this.rest = setTimeout(() => void this.refine(), this.changedAt + REST_MILLISECONDS - performance.now());
+    if (this.owed) this.rest = setTimeout(() => void this.refine(), this.restEnd() - performance.now());
     else if (this.finalStart === undefined) this.viewer.progress(undefined);
   }
 
@@ -136,7 +142,7 @@ export class Live {
       this.shown = subject;
     }
     if (result !== undefined && subject === this.owed) this.owed = undefined;
-    if (this.owed && (isQuick || performance.now() >= this.changedAt + REST_MILLISECONDS)) void this.refine();
+    if (this.owed && (isQuick || performance.now() >= this.restEnd())) void this.refine();
     else if (!this.owed && this.draftStart === undefined && (subject === this.subject || !this.waiting))
       this.viewer.progress(undefined);
   }
