@@ -89,9 +89,14 @@ static void a_file_cut_at_any_byte_is_refused(void **state) {
     for (size_t kind = 0; kind < NB_COUNT(kinds); kind++) {
         content file = written(kind, &small, 4);
         assert_int_equal(load(kinds[kind].name, file.bytes, file.size), NB_OK);
-        for (size_t size = 0; size < file.size; size++)
-            if (load(kinds[kind].name, file.bytes, size) != NB_INVALID)
+        /* A DDS may end after any whole level. */
+        int level_ends = strcmp(kinds[kind].name, "v.dds") == 0 ? nb_level_count(small.size) - 1 : 0;
+        for (size_t size = 0; size < file.size; size++) {
+            nb_status status = load(kinds[kind].name, file.bytes, size);
+            if (status != NB_INVALID && (status != NB_OK || level_ends-- == 0))
                 fail_msg("%s was not refused with %zu of its %zu bytes", kinds[kind].name, size, file.size);
+        }
+        assert_int_equal(level_ends, 0);
         free(file.bytes);
     }
 }
