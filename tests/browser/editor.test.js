@@ -230,6 +230,7 @@ describe("the editor", () => {
 
   it("completes a formula, marks its mistake, and keeps the last text that worked", async (test) => {
     const page = await open(test, writePreset("sum.json", { params: { speed: 2 }, size: 16, formula: "x" }));
+    assert.ok((await page.getByRole("combobox", { name: "Formula" }).boundingBox()).width > 200);
     await page.getByRole("combobox", { name: "Formula" }).press("End");
     await page.keyboard.type(" * $sp\n");
     await page.keyboard.type(" + sin(1, 2)");
