@@ -8,7 +8,7 @@ bool nb_sheet_holds(nb_extent image, nb_extent size) {
     if (size.side[0] == 0 || size.side[1] == 0 || image.side[0] % size.side[0] || image.side[1] % size.side[1])
         return false;
     uint32_t columns = image.side[0] / size.side[0], rows = image.side[1] / size.side[1];
-    return columns <= size.side[2] && nb_divide_up(size.side[2], columns) == rows;
+    return columns > 0 && columns <= size.side[2] && nb_divide_up(size.side[2], columns) == rows;
 }
 
 static bool is_full_sheet(nb_extent image, nb_extent size) {

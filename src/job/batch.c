@@ -7,6 +7,7 @@
 #include "job/group.h"
 #include "job/preset_list.h"
 #include "os/file.h"
+#include "os/memory.h"
 #include "os/paths.h"
 #include "os/process.h"
 
@@ -285,6 +286,8 @@ static void bake_all(nb_run *run, const nb_strings *presets, nb_seed_range seeds
         nb_run_fail(run, &error);
         return;
     }
+    if (count > 1)
+        nb_keep_freed_memory();
     batch all = {.entries = entries, .end = entries + count};
     nb_diagnostics told = {0};
     for (size_t i = 0; i < count; i++) {

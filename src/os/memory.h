@@ -10,4 +10,7 @@ void nb_lend_system_memory(nb_host *host);
 /* What this process can still get: the least of free memory, its control group's room and its address space limit. */
 uint64_t nb_memory_available(void);
 
+/* Fresh pages must be cleared. After this, some of what one job frees is kept for the next. */
+void nb_keep_freed_memory(void);
+
 #endif

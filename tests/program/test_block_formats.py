@@ -66,7 +66,7 @@ def test_quality_on_the_shipped_presets(tmp_path, path):
     setting = f"size={side[1]},{side[1]},4" if side else "size.2=4"
     run("bake", path, "--set", setting, "-o", tmp_path / "v.raw", *["--format=rgba8"] * (path.stem == "curl"))
     voxels = read_raw(tmp_path / "v.raw")
-    for name in ["bc4"] if voxels.shape[3] == 1 else ["bc7", *["bc5"] * path.stem.endswith("normals")]:
+    for name in {1: ["bc4"], 2: ["bc5"], 4: ["bc7", *["bc5"] * path.stem.endswith("normals")]}[voxels.shape[3]]:
         part = np.ascontiguousarray(voxels[..., : CHANNELS[name]])
         least = BEST_KNOWN[path.stem] - 0.5 if path.stem in BEST_KNOWN else 38 if name == "bc7" else 40
         assert psnr(round_trip(tmp_path, part, name), part) >= least, name

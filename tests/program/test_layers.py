@@ -29,8 +29,8 @@ USES = {
 }
 STANDARD_C = """assert ctype errno fenv float inttypes limits math setjmp stdarg stdatomic stdbool stddef stdint stdio
 stdlib string"""
-LIBRARIES = """cJSON civetweb cjson/cJSON gif_lib libdeflate openexr png stb_easy_font stb_image stb_image_write zlib zstd
-zstd_errors"""
+LIBRARIES = """cJSON civetweb cjson/cJSON gif_lib libdeflate openexr png stb_easy_font stb_image
+stb_image_write zlib zstd zstd_errors"""
 PORTABLE = {f"{name}.h" for name in f"{STANDARD_C} {LIBRARIES}".split()}
 
 

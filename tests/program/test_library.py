@@ -155,6 +155,7 @@ def test_the_explosion_rises(tmp_path):
     assert late < early - 8
 
 
+@pytest.mark.skipif(SANITIZED, reason="it is slow, and smaller tests take the same paths")
 def test_every_preset_bakes_its_own_outputs_without_a_warning(tmp_path):
     assert run("bake", PRESETS, "--out-dir", tmp_path, "--strict").stderr == ""
     assert {f"{name}.{extension}" for name in NAMES for extension in ("ktx2", "png")} <= {

@@ -1,4 +1,5 @@
-"""The server of `noisebake open`: what it reads, saves and bakes, and what it refuses. tests/browser/ works its page."""
+"""The server of `noisebake open`: what it reads, saves and bakes, and what it refuses. tests/browser/ works
+its page."""
 
 import http.client
 import itertools

@@ -1,7 +1,6 @@
 """Reading BMP, TGA and JPEG, plain pictures, and bare voxels behind a header."""
 
 import io
-import json
 
 import numpy as np
 import pytest

@@ -30,6 +30,7 @@ SKIPS = {
 }
 # Wine is slow to start a program, and these start thousands that differ only in their numbers.
 LONG_SERIES = ["noise::kernels_match_", "random_presets::random_preset", "schema::a_param_can_stand"]
+LONG_SERIES += ["block_formats::quality_on_", "flipbooks::vectors_leave_"]
 SERIES_STEP = 5
 
 

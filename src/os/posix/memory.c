@@ -33,12 +33,14 @@ static void release(void *context, void *memory) {
     free(memory);
 }
 
-void nb_lend_system_memory(nb_host *host) {
+void nb_keep_freed_memory(void) {
 #ifdef __GLIBC__
-    /* Fresh pages must be cleared, so what one pass or job has freed is kept for the next. */
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
     mallopt(M_TRIM_THRESHOLD, 128 << 20);
 #endif
+}
+
+void nb_lend_system_memory(nb_host *host) {
     host->allocate = allocate;
     host->release = release;
 }

@@ -22,3 +22,6 @@ uint64_t nb_memory_available(void) {
         available = NB_MIN(available, job.JobMemoryLimit);
     return available;
 }
+
+/* The heap of Windows has no such setting. */
+void nb_keep_freed_memory(void) {}

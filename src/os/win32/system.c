@@ -221,7 +221,7 @@ static bool rename_as_posix(const wchar_t *from, const wchar_t *to) {
     if (handle != INVALID_HANDLE_VALUE) {
         memcpy(info, &flags, sizeof flags); /* they take the place of its first member */
         info->FileNameLength = length;
-        memcpy((char *)info + offsetof(FILE_RENAME_INFO, FileName), to, length);
+        memcpy((char *)info + offsetof(FILE_RENAME_INFO, FileName), to, length + sizeof *to);
         renamed = SetFileInformationByHandle(handle, (FILE_INFO_BY_HANDLE_CLASS)RENAME_INFO_EX, info,
                                              (DWORD)sizeof *info + length);
         CloseHandle(handle);
