@@ -1,7 +1,8 @@
 """usage: language.py [--check]    Writes all that follows from mk/keys.json, or only says what is out of date.
 
 That is the JSON Schema, the tables of keys in the manual, and the start of the fuzzer's dictionary. The schema
-describes the plain spelling of everything, so that editors steer people to it. Draft 7 is the one that all editors know.
+describes the plain spelling of everything, so that editors steer people to it. Draft 7 is the one that all editors
+know.
 """
 
 import itertools
