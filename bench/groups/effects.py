@@ -28,7 +28,7 @@ def rows(setup: Setup) -> Iterator[Row]:
     motion, colors = setup.times(setup.bake(fire, "-j2", "--motion", "--format", "rg8"), setup.bake(fire, "-j2"))
     yield cost_row("motion vectors of fire, two threads", motion, "its colours", colors)
 
-    long = {"noise": "simplex", "size": [128, 128, 128], "scroll": [0, -40], "amplitude": 0.8}
+    long: dict[str, object] = {"noise": "simplex", "size": [128, 128, 128], "scroll": [0, -40], "amplitude": 0.8}
     commands = [setup.bake(setup.save(f"long-{tile}", {**long, "tile": tile}), "-j1") for tile in (False, True)]
     yield cost_row("a scroll by 40 widths that does not tile", *insert("tiled", setup.times(*commands)))
     yield memory_row("the same", *insert("tiled", [setup.time_and_peak(command)[1] for command in commands]))

@@ -21,7 +21,9 @@ def rows(setup: Setup) -> Iterator[Row]:
     chain = setup.folder / "chain"
     chain.mkdir()
     for number in range(8000):
-        source = {"file": f"../out/{number - 1}.ktx2"} if number else {"noise": "value", "frequency": 2}
+        source: dict[str, object] = (
+            {"file": f"../out/{number - 1}.ktx2"} if number else {"noise": "value", "frequency": 2}
+        )
         (chain / f"{number}.json").write_text(json.dumps({"size": 4, **source, "outputs": [f"{number}.ktx2"]}))
     commands = [setup.noisebake("bake", str(chain), "--out-dir", str(setup.out), old=old) for old in (False, True)]
     ours, theirs = setup.times(*commands, rounds=2)

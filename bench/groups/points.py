@@ -33,7 +33,9 @@ def rows(setup: Setup) -> Iterator[Row]:
     )
     yield cost_row("a formula of four noises at 256³", formula, "as blends", blended)
 
-    many, few = times(*[{"shape": "sphere", "scatter": {"count": count}} for count in ([40, 25], 10)])
+    many, few = times(
+        {"shape": "sphere", "scatter": {"count": [40, 25]}}, {"shape": "sphere", "scatter": {"count": 10}}
+    )
     yield cost_row("1,000 scattered copies at 256³", many, "100 that cover as much", few)
 
     moved = setup.save("moved", {"noise": "simplex", "tile": False, "blur": [0.02, 0.02], "steps": [{"rotate": 30}]})

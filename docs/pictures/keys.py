@@ -15,6 +15,10 @@ def choose(key: str, values: str, field: Preset) -> dict[str, Preset]:
     return {value: {**field, key: value} for value in values.split()}
 
 
+def scattered(**keys: Any) -> Preset:
+    return {**BOX, "tile": True, "scatter": {"count": 5, **keys}}
+
+
 PERLIN: Preset = {"noise": "perlin", "frequency": 4, "renormalize": True}
 WORLEY: Preset = {**PERLIN, "noise": "worley"}
 CELLS: Preset = {**WORLEY, "axes": "xy"}
@@ -77,13 +81,10 @@ FIELDS: dict[str, dict[str, Preset]] = {
     "rotate": {**vary("rotate", [0, 20, 45], BOX), 'rotate "90 * t"': {**BOX, **MOVING, "rotate": "90 * t"}},
     "equirect": vary("equirect", [False, True], {**WORLEY, "tile": "x"}),
     "scatter": {
-        label: {**BOX, "tile": True, "scatter": {"count": 5, **keys}}
-        for label, keys in {
-            "count 5": {},
-            "size [0.5, 3]": {"size": [0.5, 3]},
-            "rotate [0, 90]": {"size": 2, "rotate": [0, 90]},
-            "value [0.2, 1]": {"size": 2, "value": [0.2, 1]},
-        }.items()
+        "count 5": scattered(),
+        "size [0.5, 3]": scattered(size=[0.5, 3]),
+        "rotate [0, 90]": scattered(size=2, rotate=[0, 90]),
+        "value [0.2, 1]": scattered(size=2, value=[0.2, 1]),
     },
     "distance": {"the field": BLOTS, **vary("distance", [0.03, 0.1], BLOTS)},
     "blur": vary("blur", [0, 0.01, 0.04, [0.06, 0]], BLOTS),
