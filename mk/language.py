@@ -240,7 +240,7 @@ def values_of(key: Json) -> str:
     forms |= dict.fromkeys(["OBJECT", "PARAMS", "FIELDS", "SET"], "an object") | {"VERSION": "1"}
     bounds = f"; above {key['above']}" if "above" in key else f"; {key['least']} or more" if "least" in key else ""
     bounds = f"; {key['least']} to {key['most']}" if "least" in key and "most" in key else bounds
-    return single + forms.get(key["type"], "any") + bounds * (key["type"] != "VERSION")
+    return f"{single}{forms.get(key['type'], 'any')}{bounds * (key['type'] != 'VERSION')}"
 
 
 def table(match: re.Match[str]) -> str:

@@ -29,7 +29,7 @@ def rows(setup: Setup) -> Iterator[Row]:
     yield cost_row("motion vectors of fire, two threads", motion, "its colours", colors)
 
     long: dict[str, object] = {"noise": "simplex", "size": [128, 128, 128], "scroll": [0, -40], "amplitude": 0.8}
-    commands = [setup.bake(setup.save(f"long-{tile}", {**long, "tile": tile}), "-j1") for tile in (False, True)]
+    commands = [setup.bake(setup.save(f"long-{tile}", dict(long, tile=tile)), "-j1") for tile in (False, True)]
     yield cost_row("a scroll by 40 widths that does not tile", *insert("tiled", setup.times(*commands)))
     yield memory_row("the same", *insert("tiled", [setup.time_and_peak(command)[1] for command in commands]))
 
