@@ -21,7 +21,7 @@ const DRAFT_MILLISECONDS = 9;
 const [USEFUL_DRAFT_VOXELS, SLOW_DRAFT_MILLISECONDS] = [64 * 64 * 14, 80];
 /** A draft that takes this long is not waited for, if there is a newer change. */
 const STALE_MILLISECONDS = 300;
-/** A final bake waits until the changes have rested for half as long as it takes, within these. */
+/** A final bake waits until the changes have rested for half as long as it takes, and for two moves, within these. */
 const [LEAST_REST_MILLISECONDS, MOST_REST_MILLISECONDS] = [25, 90];
 /** A final bake this quick needs no draft. One under the second is waited for, since ending it would lose its memory. */
 const [QUICK_MILLISECONDS, PATIENT_MILLISECONDS] = [18, 400];
@@ -46,11 +46,15 @@ export class Live {
   private shown: Subject | undefined;
   private rest: number | undefined;
   private changedAt = 0;
+  /** The time between the last two changes of a drag. */
+  private pace = 0;
 
   constructor(private readonly viewer: Viewer) {}
 
   change(subject: Subject): void {
-    const isFirstMove = this.shown === this.subject;
+    const pause = performance.now() - this.changedAt;
+    const isFirstMove = this.shown === this.subject && pause > 2 * MOST_REST_MILLISECONDS;
+    this.pace = isFirstMove ? 0 : pause;
     this.subject = subject;
     this.changedAt = performance.now();
     clearTimeout(this.rest);
@@ -82,7 +86,8 @@ export class Live {
 
   private restEnd(): number {
     return (
-      this.changedAt + Math.min(Math.max(this.finalMilliseconds / 2, LEAST_REST_MILLISECONDS), MOST_REST_MILLISECONDS)
+      this.changedAt +
+      Math.min(Math.max(this.finalMilliseconds / 2, 2 * this.pace, LEAST_REST_MILLISECONDS), MOST_REST_MILLISECONDS)
     );
   }
 
