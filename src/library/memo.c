@@ -68,9 +68,10 @@ static void see(nb_watcher *watcher, const nb_op *op, const nb_work *work, const
                work->count * sizeof *values);
 }
 
+/* Of a field that is larger than the volume, a bake may compute only the part that each slab shows. */
 static bool is_worth_keeping(const nb_op *op, const nb_memo_op *own) {
-    bool can_be_cached =
-        op->axes & NB_ALONG_Z && op->axes & NB_ALONG_XY && op->type->channels <= 1 && !op->type->filter && !op->is_lent;
+    bool can_be_cached = nb_extent_equal(op->size, op->graph->recipe->info.size) && op->axes & NB_ALONG_Z &&
+                         op->axes & NB_ALONG_XY && op->type->channels <= 1 && !op->type->filter && !op->is_lent;
     bool is_costly = op->type->footprint == NB_WHOLE_FIELD || (op->type->is_noise && !own->is_measured);
     return can_be_cached && (own->record ? own->feeds_change && (op->holds_noise || op->sampled_inputs) : is_costly);
 }

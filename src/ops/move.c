@@ -205,17 +205,17 @@ static const float *stretch_of_row(const float *row, int64_t width, bool wraps, 
 }
 
 /* The input's rows under `count` voxels of one row of the result. `copy` takes a row that passes the ends of x. */
-static void find_rows(const nb_op *op, const nb_work *work, const size_t at[3], size_t count, float *copy,
+static void find_rows(const nb_op *op, const nb_work *work, const int64_t at[3], size_t count, float *copy,
                       const float *rows[NB_MOVE_TAPS]) {
     int64_t axis = ((const settings *)op->settings)->axis;
     const float *const *slices = work->slices[0];
     const uint32_t side[3] = {work->view.side[0], work->view.side[1], op->inputs[0]->size.side[2]};
-    int64_t first = (int64_t)at[axis] + ((const slice_taps *)op->state)[at[2]].first;
+    int64_t first = at[axis] + ((const slice_taps *)op->state)[at[2]].first;
     first = op->tile[axis] ? (int64_t)inside(first, side[axis], true) : first;
     if (axis == 0 || (axis == 1 && first >= 0 && first + NB_MOVE_TAPS <= side[1])) {
         const float *row = axis == 0 ? stretch_of_row(slices[at[2]] + at[1] * side[0], side[0], op->tile[0], first,
                                                       count + NB_MOVE_TAPS - 1, copy)
-                                     : slices[at[2]] + (size_t)first * side[0] + at[0];
+                                     : slices[at[2]] + first * side[0] + at[0];
         for (size_t tap = 0; tap < NB_MOVE_TAPS; tap++)
             rows[tap] = row + tap * (axis == 0 ? 1 : side[0]);
         return;
@@ -226,8 +226,8 @@ static void find_rows(const nb_op *op, const nb_work *work, const size_t at[3], 
     }
 }
 
-/* `at` counts from the origin of the input's view, so along the move it may lie before that and wrap round. */
-static void move_row(const nb_op *op, const nb_work *work, const size_t at[3], size_t count, float *values) {
+/* `at` counts from the origin of the input's view, so along the move it may be negative. */
+static void move_row(const nb_op *op, const nb_work *work, const int64_t at[3], size_t count, float *values) {
     int64_t axis = ((const settings *)op->settings)->axis;
     const slice_taps *taps = (const slice_taps *)op->state + at[2];
     nb_extent size = {{work->view.side[0], work->view.side[1], 1}};
@@ -236,7 +236,7 @@ static void move_row(const nb_op *op, const nb_work *work, const size_t at[3], s
     find_rows(op, work, at, count, copy, rows);
     /* Along x, all of the next row is still to be read. Along y, only what follows the last tap is. */
     const float *slice = work->slices[0][at[2]], *last = rows[taps->is_whole ? TAPS_BEFORE : NB_MOVE_TAPS - 1];
-    size_t next = axis == 1 ? (size_t)(last - slice) + NB_BRICK_WIDTH : (at[1] + 1) * size.side[0] + at[0];
+    size_t next = axis == 1 ? (size_t)(last - slice) + NB_BRICK_WIDTH : (size_t)((at[1] + 1) * size.side[0] + at[0]);
     if (taps->is_whole) {
         memcpy(values, last, count * sizeof *values);
         if (axis < 2 && next < nb_slice_voxels(size))
@@ -254,9 +254,9 @@ static void fill(const nb_op *op, const nb_work *work, const float *const inputs
     size_t width = op->size.side[0], x = brick->first % width, y = brick->first / width;
     for (size_t lane = 0, count; lane < brick->count; lane += count, x = 0, y++) {
         count = NB_MIN(brick->count - lane, width - x);
-        for (size_t z = 0; z < brick->depth; z++)
-            move_row(op, work, (size_t[]){x - work->view.origin[0], y - work->view.origin[1], brick->z + z}, count,
-                     values + z * NB_BRICK_WIDTH + lane);
+        int64_t at[3] = {(int64_t)x - work->view.origin[0], (int64_t)y - work->view.origin[1], brick->z};
+        for (size_t z = 0; z < brick->depth; z++, at[2]++)
+            move_row(op, work, at, count, values + z * NB_BRICK_WIDTH + lane);
     }
     for (size_t z = 0; brick->count < NB_BRICK_WIDTH && z < brick->depth; z++)
         memset(values + z * NB_BRICK_WIDTH + brick->count, 0, (NB_BRICK_WIDTH - brick->count) * sizeof *values);
