@@ -9,9 +9,6 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 enum { HUGE_PAGE_BYTES = 2 << 20 };
 
@@ -33,11 +30,11 @@ static void release(void *context, void *memory) {
     free(memory);
 }
 
+/* Once glibc has freed a block of up to 32 MiB, it takes smaller ones from its heap, and keeps twice that much of the
+ * heap free: see M_MMAP_THRESHOLD in mallopt(3). No page of this block is touched, so it costs nothing elsewhere. */
 void nb_keep_freed_memory(void) {
-#ifdef __GLIBC__
-    mallopt(M_MMAP_THRESHOLD, 32 << 20);
-    mallopt(M_TRIM_THRESHOLD, 128 << 20);
-#endif
+    void *volatile block = malloc(31 << 20);
+    free(block);
 }
 
 void nb_lend_system_memory(nb_host *host) {
