@@ -108,6 +108,7 @@ describe("three.js", () => {
   it("draws the example shader as the page draws its shield", async (test) => {
     run("preview", SHIELD, "-o", "shield.html");
     const page = await open(test, "shield.html");
+    await press(page, "1");
     await set(page, "tint", "#ff8033");
     await set(page, "contrast", 1.5);
     await set(page, "period", 8);
