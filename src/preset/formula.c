@@ -167,6 +167,13 @@ static bool read_word(reader *self, const nb_formula_word *word, const char *sta
     return (self->names->field || word->term.kind == NB_PUSH_NUMBER) && push(self, word->term);
 }
 
+static const nb_formula_word *word_named(const char *name) {
+    const nb_formula_word *word = nb_formula_words;
+    while (word->name && !nb_names_equal(word->name, name))
+        word++;
+    return word->name ? word : NULL;
+}
+
 /* A name may hold spaces and hyphens, so the longest run of words that is declared counts. */
 static bool read_name(reader *self) {
     const char *start = self->at, *first = start + (*start == '$');
@@ -186,10 +193,11 @@ static bool read_name(reader *self) {
         const cJSON *named = nb_json_named(*start == '$' ? self->params : self->fields, name);
         if (named && *start == '$')
             return read_param(self, named, start);
-        for (const nb_formula_word *word = nb_formula_words; *start != '$' && length == first_word && word->name;
-             word++)
-            if (nb_names_equal(word->name, name) && !(named && word->least_arguments > 0 && peek(self) != '('))
-                return read_word(self, word, start);
+        const nb_formula_word *word = *start != '$' && length == first_word ? word_named(name) : NULL;
+        if (word && named && word->least_arguments == 0)
+            return FAIL(self, start, "%s is both a word of formulas and a named field; rename the field", word->name);
+        if (word && (!named || peek(self) == '('))
+            return read_word(self, word, start);
         const nb_field *field = named && self->names->field ? self->names->field(self->names->context, name) : NULL;
         if (named)
             return field && push(self, (nb_formula_term){NB_PUSH_FIELD, .field = field});

@@ -125,6 +125,7 @@ def test_a_formula_of_params_stands_for_a_number(tmp_path):
         ("x +§", "the formula ends"),
         ("x + §1.2.3", "no finite number"),
         ("1 - §v", "only in a step"),
+        ("x * §t", "t is both a word of formulas and a named field"),
         ("x * §cells", "write $cells"),
         ("x * §$cels", 'no param "cels"'),
         ("x * §$list", 'the param "list" is a list of 2'),
@@ -133,7 +134,7 @@ def test_a_formula_of_params_stands_for_a_number(tmp_path):
 )
 @pytest.mark.parametrize("key", ["formula", "zoom"])
 def test_a_mistake_is_reported_at_its_column(tmp_path, marked, message, key):
-    head = '{"params": {"cells": 2, "list": [1, 2]}, "fields": {"wisps": 1, "größe": 1}, '
+    head = '{"params": {"cells": 2, "list": [1, 2]}, "fields": {"wisps": 1, "größe": 1, "t": 1}, '
     head += '"formula": "' if key == "formula" else '"noise": "value", "zoom": "'
     (error,) = errors(tmp_path, head + marked.replace("§", "") + '"}')
     assert (error.line, error.column) == (1, len(head) + marked.index("§") + 1)
