@@ -274,6 +274,41 @@ NB_INLINE nb_floats nb_every_other(nb_floats low, nb_floats high, int first) {
 #endif
 }
 
+/* The first NB_WINDOW words of a table are cheap to look up, if nb_is_in_window() says that they serve every lane. */
+#if defined NB_X86 && NB_LANES > 4
+enum { NB_WINDOW = NB_LANES };
+#else
+enum { NB_WINDOW = 16 };
+#endif
+
+NB_INLINE bool nb_is_in_window(nb_words index) {
+    nb_words outside = nb_splat_word(~(NB_WINDOW - 1u));
+#if defined NB_X86 && NB_LANES == 16
+    return !_mm512_test_epi32_mask((nb_x86_ints)index, (nb_x86_ints)outside);
+#elif defined NB_X86 && NB_LANES == 8
+    return _mm256_testz_si256((nb_x86_ints)index, (nb_x86_ints)outside);
+#else
+    uint32_t any = 0;
+    NB_UNROLL
+    for (int lane = 0; lane < NB_LANES; lane++)
+        any |= index[lane];
+    return !(any & outside[0]);
+#endif
+}
+
+NB_INLINE nb_words nb_look_up_in_window(const uint32_t *table, nb_words index) {
+#if defined NB_X86 && NB_LANES == 16
+    return (nb_words)_mm512_permutexvar_epi32((nb_x86_ints)index, (nb_x86_ints)nb_load_words(table));
+#elif defined NB_X86 && NB_LANES == 8
+    return (nb_words)_mm256_permutevar8x32_epi32((nb_x86_ints)nb_load_words(table), (nb_x86_ints)index);
+#else
+    NB_UNROLL
+    for (int lane = 0; lane < NB_LANES; lane++)
+        index[lane] = table[index[lane]];
+    return index;
+#endif
+}
+
 /* A table of up to this many floats is looked up in registers. */
 #if defined NB_X86 && NB_LANES > 4
 enum { NB_SHORT_TABLE = 2 * NB_LANES };

@@ -40,12 +40,26 @@ struct nb_grid {
     nb_grid_octave octaves[];    /* and after them their tables */
 };
 
+static int steps_in_box(const nb_noise *noise, const nb_lattice *lattice, int axis) {
+    return noise->type == NB_NOISE_SIMPLEX ? nb_simplex_form_of(lattice->turned)->steps[axis] : 1;
+}
+
+/* Most points lie in the volume, or up to a width from it along an axis that does not tile. */
+static nb_key_table plan_keys(const nb_noise *noise, const nb_lattice *lattice, int axis) {
+    const double most = 1024;
+    double across = lattice->boxes[axis] * steps_in_box(noise, lattice, axis);
+    double count = NB_MIN(lattice->period[axis] ? across : 3 * across, most) + NB_KEY_MARGIN;
+    return (nb_key_table){NULL, (int32_t)((across - count) / 2), (uint32_t)count};
+}
+
 uint64_t nb_grid_memory(const nb_noise *noise, const uint32_t size[3]) {
+    uint64_t bytes = sizeof(nb_grid) + (uint64_t)noise->octaves * sizeof(nb_grid_octave);
+    for (int n = 0; !size && n < 3 * noise->octaves; n++)
+        bytes += (plan_keys(noise, &noise->lattices[n / 3], n % 3).count + NB_KEY_MARGIN) * sizeof(uint32_t);
     if (!size)
-        return sizeof(nb_grid) + (uint64_t)noise->octaves * sizeof(nb_grid_octave);
+        return bytes;
     uint64_t taps = (uint64_t)kind_of(noise)->taps * (size[0] + NB_OVERRUN + size[1]) * sizeof(nb_tap);
-    return sizeof(nb_grid) +
-           (uint64_t)noise->octaves * (sizeof(nb_grid_octave) + taps + size[2] * sizeof(nb_slice_terms));
+    return bytes + (uint64_t)noise->octaves * (taps + size[2] * sizeof(nb_slice_terms));
 }
 
 double nb_grid_work(const nb_noise *noise, const uint32_t size[3]) {
@@ -91,6 +105,14 @@ static void fill_taps(nb_tap_table *tables, const nb_noise *noise, const nb_latt
             tables[n].key[i] = tap.key;
         }
     }
+}
+
+static nb_key_table make_keys(const nb_noise *noise, const nb_lattice *lattice, int axis, char **memory) {
+    nb_key_table table = plan_keys(noise, lattice, axis);
+    table.keys = take(memory, (table.count + NB_KEY_MARGIN) * sizeof *table.keys);
+    for (uint32_t i = 0; i < table.count + NB_KEY_MARGIN; i++)
+        table.keys[i] = nb_axis_key(lattice, axis, (int64_t)table.first + i, steps_in_box(noise, lattice, axis));
+    return table;
 }
 
 static nb_slice_terms slice_terms(const nb_noise *noise, const nb_lattice *lattice, double z) {
@@ -151,6 +173,8 @@ nb_grid *nb_grid_create(const nb_noise *noise, const uint32_t size[3], const nb_
         nb_grid_octave *octave = &grid->octaves[i];
         *octave = (nb_grid_octave){.turned = lattice->turned, .noise = &grid->noise};
         start -= 0.5 * fold * lattice->amplitude;
+        for (int axis = 0; !size && axis < 3; axis++)
+            octave->keys[axis] = make_keys(noise, lattice, axis, &memory);
         if (!size)
             continue;
         octave->slices_per_cell = size[2] / NB_MAX(lattice->cells[2], 1);
@@ -219,6 +243,6 @@ void nb_grid_fill_at(const nb_grid *grid, const nb_brick *brick, const float *co
     for (size_t at = 0; !grid->width && at < (size_t)brick->depth * NB_BRICK_WIDTH; at += NB_BRICK_WIDTH) {
         const float *const rows[3] = {points[0] ? points[0] + at : NULL, points[1] ? points[1] + at : NULL,
                                       points[2] ? points[2] + at : NULL};
-        grid->points->fill_row(&grid->noise, rows, grid->start, values + at);
+        grid->points->fill_row(grid->octaves, rows, grid->start, values + at);
     }
 }

@@ -27,11 +27,20 @@ typedef struct {
     uint32_t keys[NB_SIMPLEX_MOST_PLANES]; /* of each plane in reach */
 } nb_slice_terms;
 
+/* The keys of the indices from `first` on: `count` of them, and NB_KEY_MARGIN more. */
+enum { NB_KEY_MARGIN = 20 };
+typedef struct {
+    uint32_t *keys;
+    int32_t first;
+    uint32_t count;
+} nb_key_table;
+
 typedef struct {
     bool turned;
     double slices_per_cell;
     nb_tap_table x[NB_MOST_TAPS], y[NB_MOST_TAPS];
     nb_slice_terms *z;
+    nb_key_table keys[3]; /* in place of those, for points that do not stand in columns */
     const nb_noise *noise;
 } nb_grid_octave;
 
@@ -61,7 +70,7 @@ typedef struct {
     void (*bring_near)(const nb_noise *noise, int axis, const float *points, float *near);
     void (*find_taps)(const nb_noise *noise, const nb_lattice *lattice, int axis, const float *near, int count,
                       const nb_tap_table *tables);
-    void (*fill_row)(const nb_noise *noise, const float *const points[3], const float *start, float *values);
+    void (*fill_row)(const nb_grid_octave *octaves, const float *const points[3], const float *start, float *values);
 } nb_point_kernel_table;
 
 extern const nb_point_kernel_table NB_EACH_KERNEL(nb_point_kernels);

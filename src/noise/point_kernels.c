@@ -8,6 +8,14 @@ typedef struct {
     uint32_t seed;
 } axis_of;
 
+/* One octave at a row of points. */
+typedef struct {
+    const nb_noise *noise;
+    const nb_lattice *lattice;
+    const nb_key_table *keys;
+    const float *points[3];
+} row;
+
 NB_INLINE axis_of axis_in(const nb_lattice *lattice, int axis, int steps) {
     return (axis_of){(float)(lattice->boxes[axis] * steps), (float)(lattice->offset[axis] * steps),
                      (int32_t)lattice->period[axis] * steps, lattice->seed[axis]};
@@ -43,10 +51,25 @@ NB_INLINE nb_words key_at(axis_of a, nb_ints index) {
     return a.period > 0 && a.period < 8 ? key_within(a, index, 4) : key_within(a, index, 1);
 }
 
-/* The steps below have short loops of their own, since one for all would be too long for the CPU to overlap. */
-NB_INLINE void make_keys(axis_of a, uint32_t *indices) {
-    for (size_t lane = 0; lane < NB_BRICK_WIDTH; lane += NB_LANES)
-        nb_store_words(indices + lane, key_at(a, (nb_ints)nb_load_words(indices + lane)));
+/* Turns the indices in the first of `count` taps into the keys of all, which lie `stride` apart. The points of a vector
+ * mostly lie within a few cells, and looking their keys up takes a third of the time of hashing them.
+ *
+ * Such steps have short loops of their own, since one for all would be too long for the CPU to overlap. */
+NB_INLINE void make_keys(axis_of a, nb_key_table table, nb_lane_taps *taps, int count, int stride) {
+    for (size_t lane = 0; lane < NB_BRICK_WIDTH; lane += NB_LANES) {
+        nb_words index = nb_load_words(taps->key + lane);
+        uint32_t middle = taps->key[lane + NB_LANES / 2], place = middle - NB_WINDOW / 2 - (uint32_t)table.first;
+        nb_words in_window = index + NB_WINDOW / 2 - middle;
+        if (__builtin_expect(place < table.count && nb_is_in_window(in_window), 1)) {
+            NB_UNROLL
+            for (int n = 0; n < count; n++)
+                nb_store_words(taps[n].key + lane, nb_look_up_in_window(table.keys + place + n * stride, in_window));
+        } else {
+            NB_UNROLL
+            for (int n = 0; n < count; n++)
+                nb_store_words(taps[n].key + lane, key_at(a, (nb_ints)index + n * stride));
+        }
+    }
 }
 
 NB_INLINE nb_taps cubic_tap(axis_of a, nb_floats position, int step) {
@@ -107,27 +130,18 @@ static void find_taps(const nb_noise *noise, const nb_lattice *lattice, int axis
 }
 
 /* The same for the first taps of the cubic lattice, which lie side by side. Only the first has a distance. */
-NB_INLINE void find_cubic_taps(nb_lane_taps taps[3][3], const nb_lattice *lattice, const float *const points[3],
-                               int count) {
+NB_INLINE void find_cubic_taps(nb_lane_taps taps[3][3], const row *r, int count) {
     for (int axis = 0; axis < 3; axis++) {
-        const axis_of a = axis_in(lattice, axis, 1);
-        nb_lane_taps *own = taps[axis];
+        const axis_of a = axis_in(r->lattice, axis, 1);
+        const float *points = r->points[axis];
         for (size_t lane = 0; lane < NB_BRICK_WIDTH; lane += NB_LANES) {
-            nb_floats position = position_on(a, nb_load(points[axis] + lane)), below = nb_floor_moderate(position);
-            nb_store(own[0].distance + lane, position - below);
-            nb_ints cell = nb_to_ints(below);
-            cell = count == 3 ? cell - 1 + ((cell == 0) & a.period) : cell;
-            cell -= (cell >= a.period) & a.period;
-            NB_UNROLL
-            for (int n = 0; n < count; n++, cell += 1, cell &= cell != a.period)
-                nb_store_words(own[n].key + lane, (nb_words)cell);
-        }
-        for (size_t lane = 0; lane < NB_BRICK_WIDTH; lane += NB_LANES) {
-            NB_UNROLL
-            for (int n = 0; n < count; n++)
-                nb_store_words(own[n].key + lane, key_within(a, (nb_ints)nb_load_words(own[n].key + lane), 0));
+            nb_floats position = position_on(a, nb_load(points + lane)), below = nb_floor_moderate(position);
+            nb_store(taps[axis]->distance + lane, position - below);
+            nb_store_words(taps[axis]->key + lane, (nb_words)(nb_to_ints(below) - (count == 3)));
         }
     }
+    for (int axis = 0; axis < 3; axis++)
+        make_keys(axis_in(r->lattice, axis, 1), r->keys[axis], taps[axis], count, 1);
 }
 
 NB_INLINE nb_floats slope_at(nb_words key, nb_floats x, nb_floats y, nb_floats z) {
@@ -135,10 +149,10 @@ NB_INLINE nb_floats slope_at(nb_words key, nb_floats x, nb_floats y, nb_floats z
            nb_vertex_numbers(key, NB_TIMES_Z) * z;
 }
 
-NB_INLINE void cubic_row(const nb_lattice *lattice, const float *const points[3], float *to, bool perlin) {
+NB_INLINE void cubic_row(const row *r, float *to, bool perlin) {
     nb_lane_taps taps[3][3];
     nb_lane_floats fades[3], planes[2];
-    find_cubic_taps(taps, lattice, points, 2);
+    find_cubic_taps(taps, r, 2);
     for (size_t lane = 0; lane < NB_BRICK_WIDTH; lane += NB_LANES) {
         NB_UNROLL
         for (int axis = 0; axis < 3; axis++)
@@ -183,8 +197,9 @@ NB_INLINE void find_pair(nb_lane_taps pair[2], const nb_lattice *lattice, int ax
 }
 
 /* Of each kind of plane, only the one below a point and the one above it can be in reach. */
-NB_INLINE void add_simplex_kind(const nb_lattice *lattice, const float *const points[3], nb_lane_taps xs[2], float *to,
-                                bool turned, int kind) {
+NB_INLINE void add_simplex_kind(const row *r, nb_lane_taps xs[2], float *to, bool turned, int kind) {
+    const nb_lattice *lattice = r->lattice;
+    const float *const points[3] = {r->points[0], r->points[1], r->points[2]};
     const nb_simplex_form *form = nb_simplex_form_of(turned);
     const int cycle = form->steps[2], first = kind / form->planes_per_step;
     const axis_of along_z = axis_in(lattice, 2, cycle);
@@ -193,7 +208,7 @@ NB_INLINE void add_simplex_kind(const nb_lattice *lattice, const float *const po
     if (kind == 0 || form->shift[kind][0] != form->shift[kind - 1][0]) {
         find_pair(xs, lattice, 0, points[0], turned, kind);
         for (int odd = 0; odd < 2; odd++)
-            make_keys(axis_in(lattice, 0, form->steps[0]), xs[odd].key);
+            make_keys(axis_in(lattice, 0, form->steps[0]), r->keys[0], &xs[odd], 1, 0);
     }
     find_pair(ys, lattice, 1, points[1], turned, kind);
     for (size_t lane = 0; lane < NB_BRICK_WIDTH; lane += NB_LANES) {
@@ -214,15 +229,13 @@ NB_INLINE void add_simplex_kind(const nb_lattice *lattice, const float *const po
         nb_floats steps = position_on(along_z, nb_load(points[2] + lane)) - (float)first;
         nb_floats plane = nb_floor_moderate(steps * (1.0f / (float)cycle)) * (float)cycle;
         NB_UNROLL
-        for (int above = 0; above < 2; above++) {
+        for (int above = 0; above < 2; above++)
             nb_store(zs[above].distance + lane,
                      (steps - plane) * (float)(form->box[2] / cycle) - (above ? (float)form->box[2] : 0.0f));
-            nb_store_words(zs[above].key + lane, (nb_words)(nb_to_ints(plane) + (first + above * cycle)));
-        }
+        nb_store_words(zs->key + lane, (nb_words)(nb_to_ints(plane) + first));
     }
-    make_keys(axis_in(lattice, 1, form->steps[1]), y.key);
-    make_keys(along_z, zs[0].key);
-    make_keys(along_z, zs[1].key);
+    make_keys(axis_in(lattice, 1, form->steps[1]), r->keys[1], &y, 1, 0);
+    make_keys(along_z, r->keys[2], zs, 2, cycle);
     for (size_t lane = 0; lane < NB_BRICK_WIDTH; lane += NB_LANES) {
         nb_floats sum = kind ? nb_load(to + lane) : nb_splat(0);
         NB_UNROLL
@@ -238,18 +251,19 @@ NB_INLINE void add_simplex_kind(const nb_lattice *lattice, const float *const po
     }
 }
 
-NB_INLINE void simplex_row(const nb_lattice *lattice, const float *const points[3], float *to, bool turned) {
+NB_INLINE void simplex_row(const row *r, float *to, bool turned) {
     nb_lane_taps xs[2];
     const int kinds = turned ? 3 : 4;
     NB_UNROLL
     for (int kind = 0; kind < kinds; kind++)
-        add_simplex_kind(lattice, points, xs, to, turned, kind);
+        add_simplex_kind(r, xs, to, turned, kind);
 }
 
 /* The nearest point alone, which is what most Worley noise asks for. */
-static void nearest_row(const nb_noise *noise, const nb_lattice *lattice, const float *const points[3], float *to) {
+static void nearest_row(const row *r, float *to) {
+    const nb_noise *noise = r->noise;
     nb_lane_taps taps[3][3];
-    find_cubic_taps(taps, lattice, points, 3);
+    find_cubic_taps(taps, r, 3);
     const float spread = noise->jitter * (0.5f * NB_UNIT);
     for (size_t lane = 0; lane < NB_BRICK_WIDTH; lane += NB_LANES) {
         nb_floats nearest = nb_splat(1), x = nb_load(taps[0][0].distance + lane) + 0.5f;
@@ -287,33 +301,35 @@ static void worley_row(const nb_noise *noise, const nb_lattice *lattice, const f
     }
 }
 
-static void fill_octave(const nb_noise *noise, const nb_lattice *lattice, const float *const points[3], float *to) {
+static void fill_octave(const row *r, float *to) {
+    const nb_noise *noise = r->noise;
+    const nb_lattice *lattice = r->lattice;
     if (noise->type == NB_NOISE_VALUE)
-        cubic_row(lattice, points, to, false);
+        cubic_row(r, to, false);
     else if (noise->type == NB_NOISE_PERLIN)
-        cubic_row(lattice, points, to, true);
+        cubic_row(r, to, true);
     else if (noise->type == NB_NOISE_SIMPLEX && lattice->turned)
-        simplex_row(lattice, points, to, true);
+        simplex_row(r, to, true);
     else if (noise->type == NB_NOISE_SIMPLEX)
-        simplex_row(lattice, points, to, false);
+        simplex_row(r, to, false);
     else if (nb_worley_search_of(noise).plain && noise->feature <= NB_WORLEY_F1_SQUARED)
-        nearest_row(noise, lattice, points, to);
+        nearest_row(r, to);
     else
-        worley_row(noise, lattice, points, to);
+        worley_row(noise, lattice, r->points, to);
     for (size_t lane = 0; noise->even_contrast && lane < NB_BRICK_WIDTH; lane++)
-        to[lane] *= nb_even_contrast_gain(noise->type, lattice, nb_lattice_position(lattice, 2, points[2][lane]));
+        to[lane] *= nb_even_contrast_gain(noise->type, lattice, nb_lattice_position(lattice, 2, r->points[2][lane]));
 }
 
-static void fill_row(const nb_noise *noise, const float *const given[3], const float *start, float *values) {
+static void fill_row(const nb_grid_octave *octaves, const float *const given[3], const float *start, float *values) {
+    const nb_noise *noise = octaves->noise;
     nb_lane_floats near[3];
-    const float *const points[3] = {near[0], near[1], near[2]};
     for (int axis = 0; axis < 3; axis++)
         bring_near(noise, axis, given[axis], near[axis]);
-    nb_slice_sum sum =
-        nb_first_slice(&(nb_grid_octave){.noise = noise}, &(nb_octave_pass){.from = start, .to = values});
-    for (const nb_lattice *lattice = noise->lattices; lattice < noise->lattices + noise->octaves; lattice++) {
+    nb_slice_sum sum = nb_first_slice(octaves, &(nb_octave_pass){.from = start, .to = values});
+    for (int i = 0; i < noise->octaves; i++) {
+        const nb_lattice *lattice = &noise->lattices[i];
         nb_lane_floats octave;
-        fill_octave(noise, lattice, points, octave);
+        fill_octave(&(row){noise, lattice, octaves[i].keys, {near[0], near[1], near[2]}}, octave);
         float scale = lattice->amplitude * (noise->fold == NB_FOLD_NONE ? 0.5f : 1);
         for (size_t lane = 0; lane < NB_BRICK_WIDTH; lane += NB_LANES)
             nb_add_octave(&sum, lane, nb_load(octave + lane) * scale, true);
