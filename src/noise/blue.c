@@ -68,6 +68,17 @@ static uint32_t next(uint32_t index, uint32_t side) {
     return index + 1 == side ? 0 : index + 1;
 }
 
+/* A window that does not wrap is added as vectors. */
+static void add_to_row(uint32_t *restrict row, uint32_t width, uint32_t left, const uint32_t *restrict weights) {
+    if (left + WINDOW <= width) {
+        for (size_t i = 0; i < WINDOW; i++)
+            row[left + i] += weights[i];
+        return;
+    }
+    for (uint32_t i = 0, x = left; i < WINDOW; i++, x = next(x, width))
+        row[x] += weights[i];
+}
+
 static void take_turn(ranking *r) {
     uint32_t rank = r->turn / r->depth, z = r->turn % r->depth, *energies = r->energies + z * r->area;
     uint32_t voxel = largest_void(r, energies, r->trees + z * 2 * r->groups);
@@ -78,8 +89,7 @@ static void take_turn(ranking *r) {
     uint32_t y = window_start(voxel / width, r->height), other = window_start(z, r->depth);
     for (int j = 0; j < WINDOW; j++, y = next(y, r->height), other = next(other, r->depth)) {
         r->energies[other * r->area + voxel] += Z_WEIGHT * gaussian[j];
-        for (uint32_t i = 0, x = left, *row = energies + y * width; i < WINDOW; i++, x = next(x, width))
-            row[x] += r->weights[j][i];
+        add_to_row(energies + y * width, width, left, r->weights[j]);
     }
 }
 
