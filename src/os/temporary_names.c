@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "os/signals.h"
 #include "os/system.h"
 #include "os/temporary.h"
 
@@ -98,10 +99,12 @@ static bool is_data_name(const char *name) {
     return digits > 0 && strcmp(ending_of(name) + digits, ".tmp") == 0;
 }
 
-/* Takes the lock of files that share an id, if it is free, and then removes them as their owner. */
+/* Takes the lock of files that share an id, if it is free, and then removes them as their owner. That makes
+ * the lock's file if it is missing, so a signal must wait until it is gone again. */
 static void remove_unless_locked(const char *folder, char *const *names, size_t count) {
     bool is_held = false;
     char *lock = lock_path(folder, strtoull(names[0] + strlen(PREFIX), NULL, 16));
+    unsigned deferred = nb_signals_defer();
     nb_handle handle = lock ? nb_lock_file(lock, &is_held) : NB_NO_HANDLE;
     for (size_t i = 0; is_held && i < count; i++) {
         nb_error ignored;
@@ -114,6 +117,7 @@ static void remove_unless_locked(const char *folder, char *const *names, size_t 
         nb_remove_file(lock);
     if (handle != NB_NO_HANDLE)
         nb_close(handle);
+    nb_signals_resume(deferred);
     free(lock);
 }
 

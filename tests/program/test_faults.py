@@ -112,6 +112,18 @@ def test_abandoned_files_go_from_the_folders_above_too_and_similar_names_stay(tm
     assert sorted(str(path.relative_to(tmp_path)) for path in tmp_path.rglob(".*")) == sorted(similar)
 
 
+def test_signal_while_abandoned_files_are_removed_leaves_no_lock(tmp_path, states):
+    """Their lock is made anew in order to take it, as is that of a job that has just ended."""
+    abandoned = tmp_path / "out/.noisebake-0123456789abcdef.0.tmp"
+    abandoned.touch()
+    for result in each_fault(BAKE, "SIGNAL_AT", {"SIGNAL": signal.SIGTERM}):
+        assert result.returncode == -signal.SIGTERM, result.args
+        assert list(tmp_path.rglob("*.lock")) == [], result.args
+        restore(tmp_path, states[0])
+        abandoned.touch()
+    assert snapshot(tmp_path) == states[1]
+
+
 def test_without_locks_a_bake_works_and_its_files_are_never_taken_for_abandoned(tmp_path, states):
     faults = {"NO_LOCKS": 1, "PLAIN_DISK": 1}
     with start(BAKE, {**faults, "SIGNAL": signal.SIGSTOP, "SIGNAL_AT": 5}) as process:
