@@ -52,12 +52,18 @@ static nb_key_table plan_keys(const nb_noise *noise, const nb_lattice *lattice, 
     return (nb_key_table){NULL, (int32_t)((across - count) / 2), (uint32_t)count};
 }
 
+static size_t key_bytes(nb_key_table table) {
+    return (table.count + NB_KEY_MARGIN) * sizeof *table.keys;
+}
+
 uint64_t nb_grid_memory(const nb_noise *noise, const uint32_t size[3]) {
     uint64_t bytes = sizeof(nb_grid) + (uint64_t)noise->octaves * sizeof(nb_grid_octave);
-    for (int n = 0; !size && n < 3 * noise->octaves; n++)
-        bytes += (plan_keys(noise, &noise->lattices[n / 3], n % 3).count + NB_KEY_MARGIN) * sizeof(uint32_t);
-    if (!size)
+    if (!size) {
+        for (int i = 0; i < noise->octaves; i++)
+            for (int axis = 0; axis < 3; axis++)
+                bytes += key_bytes(plan_keys(noise, &noise->lattices[i], axis));
         return bytes;
+    }
     uint64_t taps = (uint64_t)kind_of(noise)->taps * (size[0] + NB_OVERRUN + size[1]) * sizeof(nb_tap);
     return bytes + (uint64_t)noise->octaves * (taps + size[2] * sizeof(nb_slice_terms));
 }
@@ -109,7 +115,7 @@ static void fill_taps(nb_tap_table *tables, const nb_noise *noise, const nb_latt
 
 static nb_key_table make_keys(const nb_noise *noise, const nb_lattice *lattice, int axis, char **memory) {
     nb_key_table table = plan_keys(noise, lattice, axis);
-    table.keys = take(memory, (table.count + NB_KEY_MARGIN) * sizeof *table.keys);
+    table.keys = take(memory, key_bytes(table));
     for (uint32_t i = 0; i < table.count + NB_KEY_MARGIN; i++)
         table.keys[i] = nb_axis_key(lattice, axis, (int64_t)table.first + i, steps_in_box(noise, lattice, axis));
     return table;
@@ -173,10 +179,11 @@ nb_grid *nb_grid_create(const nb_noise *noise, const uint32_t size[3], const nb_
         nb_grid_octave *octave = &grid->octaves[i];
         *octave = (nb_grid_octave){.turned = lattice->turned, .noise = &grid->noise};
         start -= 0.5 * fold * lattice->amplitude;
-        for (int axis = 0; !size && axis < 3; axis++)
-            octave->keys[axis] = make_keys(noise, lattice, axis, &memory);
-        if (!size)
+        if (!size) {
+            for (int axis = 0; axis < 3; axis++)
+                octave->keys[axis] = make_keys(noise, lattice, axis, &memory);
             continue;
+        }
         octave->slices_per_cell = size[2] / NB_MAX(lattice->cells[2], 1);
         fill_taps(octave->x, noise, lattice, 0, size[0], &memory);
         fill_taps(octave->y, noise, lattice, 1, size[1], &memory);
